@@ -1,0 +1,123 @@
+/* Code that we add to the unit: new functions, new data, and detours in the user's functions.
+   plugin/gcc/ lowers a draft to GIMPLE without knowing what it is for.
+
+   Drafts are not in SSA form. Each ir_value is a variable of the draft function that mentions it, and may
+   be assigned any number of times. Copies always come from the code as it was lifted, whatever detours
+   the same draft adds to it. */
+#ifndef LIBPAR_IR_DRAFT_H
+#define LIBPAR_IR_DRAFT_H
+
+#include "ir/ir.h"
+
+#include <stddef.h>
+
+typedef struct draft draft;
+typedef struct draft_function draft_function;
+typedef struct draft_block draft_block;
+typedef struct draft_stmt draft_stmt;
+
+draft *draft_new(ir_unit *unit);
+
+/* Functions. */
+
+/* A new local function, compiled with the options of `source`, whose statements it may copy. It has its
+   own copy of each local object of `source` that it mentions, unless draft_share says otherwise. */
+draft_function *draft_outline(draft *code, ir_function *source, const char *suffix, ir_type result);
+/* Likewise, but with the parameters, result and inlining attributes of `source`. */
+draft_function *draft_clone(draft *code, ir_function *source, const char *suffix);
+/* The user's function itself; always the same handle. Its blocks are reached through diversions, and a
+   value of the function that they assign is assigned for the original code too. */
+draft_function *draft_edit(draft *code, ir_function *function);
+
+/* Appends a parameter to an outline or a clone. */
+ir_value *draft_parameter(draft_function *function, ir_type type);
+ir_value *draft_variable(draft_function *function, ir_type type);
+/* Stack memory, aligned for any scalar, that may hold values of any type. */
+ir_object *draft_local(draft_function *function, const char *name, int64_t size);
+/* Every mention of the source's local `object` in this outline means the memory at `address`. */
+void draft_share(draft_function *function, ir_object *object, ir_value *address);
+ir_operand draft_function_address(draft_function *function);
+/* Declares a function by its linker name. A weak one's address may be tested for NULL. */
+ir_operand draft_external(draft *code, const char *symbol, bool weak);
+
+/* Data. */
+
+/* Writable static data, local to the unit, aligned to a cache line. NULL `bytes` are zeroes. */
+ir_object *draft_data(draft *code, const char *name, const void *bytes, size_t size);
+ir_operand draft_string(draft *code, const char *text);
+/* The pointer at `offset` in the data starts as `address`: an IR_ADDRESS or IR_FUNCTION. */
+void draft_relocate(draft *code, ir_object *data, size_t offset, ir_operand address);
+
+/* Blocks. The first one made in an outline or a clone is its entry. Unreachable ones are dropped. */
+
+draft_block *draft_block_new(draft_function *function);
+draft_function *draft_owner(const draft_block *block);
+
+/* Statements. Operands of different integer or pointer types are converted to the result's type. */
+
+/* Copies a statement that is neither a PHI nor a terminator. In an edit, an exception that it throws goes
+   where the original's does. Elsewhere it must not throw. */
+draft_stmt *draft_copy(draft_block *block, const ir_stmt *original);
+enum { DRAFT_DEST = -1 };
+/* The IR_MEMORY operand at this position is accessed `bytes` away from its own address. That is
+   another object, so GCC must assume nothing about it from the original's base. */
+void draft_displace(draft_stmt *copy, int position, ir_operand bytes);
+void draft_replace_argument(draft_stmt *copy, int position, ir_operand argument);
+void draft_append_argument(draft_stmt *copy, ir_operand argument);
+/* With an IR_VALUE, the call keeps its function type. */
+void draft_replace_callee(draft_stmt *copy, ir_operand callee);
+
+/* `source` is any operand but IR_MEMORY; it is converted if both are integers or pointers. */
+void draft_assign(draft_block *block, ir_value *variable, ir_operand source);
+/* IR_CONVERT to IR_SHR; `b` is IR_NONE for the unary ones. Adding to a pointer adds bytes. */
+ir_operand draft_compute(draft_block *block, ir_op op, ir_type type, ir_operand a, ir_operand b);
+/* Where the `size` bytes of one of the source's refs start. */
+ir_operand draft_address_of(draft_block *block, const ir_ref *ref);
+/* These may alias anything, and need only 8-byte alignment. */
+ir_operand draft_load(draft_block *block, ir_type type, ir_operand address, int64_t offset);
+void draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value);
+void draft_copy_bytes(draft_block *block, ir_operand to, ir_operand from, int64_t size);
+
+typedef enum {
+    DRAFT_NO_RETURN = 1 << 0,
+    DRAFT_KEEPS_NOTHING = 1 << 1 /* neither follows nor lets escape the pointers that it is given */
+} draft_call_trait;
+
+/* Calls a function, or a pointer to one, that does not throw. An IR_VOID result gives IR_NONE. */
+ir_operand draft_call(draft_block *block, ir_operand callee, ir_type result, const ir_operand *arguments,
+                      size_t count, uint32_t traits);
+
+/* Terminators: one for each block. */
+
+typedef enum { DRAFT_EVEN, DRAFT_LIKELY, DRAFT_UNLIKELY } draft_odds;
+
+void draft_jump(draft_block *block, draft_block *target);
+/* Compares in the type of `a`. */
+void draft_branch(draft_block *block, ir_operand a, ir_relation relation, ir_operand b, draft_odds odds,
+                  draft_block *if_true, draft_block *if_false);
+/* Copies an IR_BRANCH or IR_SWITCH; `targets` parallel its block's successors. */
+void draft_copy_branch(draft_block *block, const ir_stmt *original, draft_block *const *targets);
+/* Copies an IR_RETURN into a clone. */
+void draft_copy_return(draft_block *block, const ir_stmt *original);
+void draft_return(draft_block *block, ir_operand value);
+void draft_unreachable(draft_block *block);
+
+/* Detours, in an edit. Several at one place run in the order in which they were made. */
+
+typedef struct {
+    draft_block *enter; /* empty: control that reaches the place comes here */
+    draft_block *leave; /* already terminated: goes on from the place */
+} draft_detour;
+
+/* Before a statement that is not a PHI. */
+draft_detour draft_divert(draft_function *edit, const ir_stmt *before);
+/* On a normal edge, before the PHIs at its end take their arguments. */
+draft_detour draft_divert_edge(draft_function *edit, const ir_edge *edge);
+/* Goes on as if the original code had just taken this normal edge, detours included. */
+void draft_take_edge(draft_block *block, const ir_edge *edge);
+/* Goes on as if it had just reached this statement, detours included. */
+void draft_reach(draft_block *block, const ir_stmt *stmt);
+/* Enters the loop at its header, with the values that the draft assigned to all the header's PHIs. */
+void draft_resume(draft_block *block, const ir_loop *loop);
+
+#endif
