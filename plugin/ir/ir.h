@@ -236,6 +236,7 @@ struct ir_function {
     ir_type result;
     VEC(ir_operand) parameters; /* IR_VALUE, or IR_ADDRESS of the object that holds it */
     ir_value *chain;            /* the static chain that it receives */
+    ir_value *result_slot;      /* points to its result, if that is returned by invisible reference */
     ir_blocks blocks;
     ir_stmts stmts;
     ir_values values;

@@ -9,6 +9,7 @@ ir_type ir_pointer_type(void);
 ir_operand ir_use(ir_value *value);
 ir_operand ir_int(ir_type type, int64_t number);
 ir_operand ir_address(ir_object *object, int64_t offset);
+ir_operand ir_function_address(ir_function *function);
 bool ir_same_operand(ir_operand a, ir_operand b);
 
 /* Both are reflexive. */

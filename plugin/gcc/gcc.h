@@ -1,0 +1,80 @@
+/* GCC's headers, in the order that they need, and the differences between its versions.
+   Include this first. Our own C headers go after it, inside extern "C". */
+#ifndef LIBPAR_GCC_GCC_H
+#define LIBPAR_GCC_GCC_H
+
+/* GCC poisons names that the standard headers use, so they come first. */
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include <dlfcn.h>
+
+// clang-format off
+#include <gcc-plugin.h>
+#include <bversion.h>
+#include <backend.h>
+#include <target.h>
+#include <tree.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <tree-pass.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <context.h>
+#include <pass_manager.h>
+#include <diagnostic.h>
+#include <dumpfile.h>
+#include <fold-const.h>
+#include <stor-layout.h>
+#include <stringpool.h>
+#include <attribs.h>
+#include <calls.h>
+#include <varasm.h>
+#include <except.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <cfgloopmanip.h>
+#include <internal-fn.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <gimple-walk.h>
+#include <gimplify.h>
+#include <gimplify-me.h>
+#include <langhooks.h>
+#include <opts.h>
+#include <output.h>
+#include <toplev.h>
+#include <builtins.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-dfa.h>
+#include <tree-eh.h>
+#include <tree-inline.h>
+#include <tree-into-ssa.h>
+#include <tree-pretty-print.h>
+#include <gimple-pretty-print.h>
+#include <tree-ssa.h>
+#include <tree-ssa-loop-manip.h>
+// clang-format on
+
+/* Whether a clobber marks the end of its object's storage. GCC 11 does not tell. */
+inline bool clobber_ends_storage(const gimple *stmt)
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return gimple_clobber_p(stmt, CLOBBER_STORAGE_END);
+#elif BUILDING_GCC_MAJOR >= 12
+    return gimple_clobber_p(stmt, CLOBBER_EOL);
+#else
+    return gimple_clobber_p(stmt) && VAR_P(gimple_assign_lhs(stmt));
+#endif
+}
+
+#endif
