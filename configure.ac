@@ -1,0 +1,29 @@
+AC_PREREQ([2.69])
+AC_INIT([libpar], [0.1.0])
+AC_CONFIG_SRCDIR([abi/abi.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_PROG_LEX([noyywrap])
+AC_PROG_YACC
+AC_PROG_LN_S
+AM_PROG_AR
+LT_INIT([pic-only])
+
+PAR_GCC_PLUGIN
+PKG_CHECK_MODULES([PLUGIN_DEPS], [glib-2.0 isl jansson])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN(['make check' needs the Check library])])
+# The libraries' headers are not held to our warnings.
+PLUGIN_DEPS_CFLAGS=$(echo " $PLUGIN_DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+WARNINGS="-Wall -Wextra"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,1 @@
+## One line for each source:  libfootprint_la_SOURCES += footprint/NAME.c

@@ -1,0 +1,1 @@
+## One line for each source:  libpar_la_SOURCES += plugin/gcc/NAME.cc

@@ -1,0 +1,3 @@
+## One line for each source:  libcore_la_SOURCES += plugin/ir/NAME.c
+libcore_la_SOURCES += plugin/ir/arena.c
+libcore_la_SOURCES += plugin/ir/query.c
