@@ -1,2 +1,4 @@
 ## One line for each test, which links Check and the plugin's C side:  check_PROGRAMS += testsuite/unit/NAME
 ## To link something else:  testsuite_unit_NAME_LDADD = libparrt.la $(CHECK_LIBS)
+check_PROGRAMS += testsuite/unit/survey
+check_PROGRAMS += testsuite/unit/survey_property
