@@ -1,0 +1,1 @@
+"""Builds programs with and without libpar, runs them and compares what they did."""
