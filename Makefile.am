@@ -41,7 +41,7 @@ TESTS = $(check_PROGRAMS)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = plugin/exports.map doc
+EXTRA_DIST = LICENSE bootstrap doc plugin/exports.map setup.cfg .clang-format .clang-tidy .ci/run
 
 include footprint/Makefile.inc
 include runtime/Makefile.inc
@@ -54,11 +54,35 @@ include plugin/emit/Makefile.inc
 include plugin/report/Makefile.inc
 include plugin/gcc/Makefile.inc
 include testsuite/unit/Makefile.inc
+include testsuite/Makefile.inc
+include packaging/Makefile.inc
 
-# Headers need no listing.
+SOURCE_FOLDERS = abi footprint plugin runtime
+
+# Headers and tests need no listing.
 dist-hook:
-	cd $(srcdir) && find abi footprint plugin runtime testsuite/unit -name '*.h' \
-	    -exec cp -n --parents -t $(abs_builddir)/$(distdir) {} +
+	cd $(srcdir) && find $(SOURCE_FOLDERS) testsuite -type f \( -name '*.h' -o -path 'testsuite/*' \
+	    \( -name '*.c' -o -name '*.cc' -o -name '*.f90' -o -name '*.py' -o -name '*.txt' \) \) \
+	    -exec cp -np --parents -t $(abspath $(distdir)) {} +
+
+# 'make lint' is all of the checks below; each also works alone.
+TIDY = xargs -r -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS)
+IN_SOURCES = find $(addprefix $(srcdir)/,$(SOURCE_FOLDERS) testsuite)
+
+.PHONY: lint lint-format lint-tidy lint-scripts
+lint: lint-format lint-scripts lint-tidy
+
+lint-format:
+	$(IN_SOURCES) -name '*.[ch]' -o -name '*.cc' | xargs clang-format --dry-run -Werror
+
+# Clang has no omp.h of GCC's for the twins; they differ from their workloads by a few lines.
+lint-tidy: $(BUILT_SOURCES)
+	$(IN_SOURCES) -name '*.c' ! -name '*.omp.c' | $(TIDY) $(AM_CFLAGS)
+	$(IN_SOURCES) -name '*.cc' | $(TIDY) $(AM_CXXFLAGS)
+
+lint-scripts:
+	cd $(srcdir) && shellcheck bootstrap .ci/run && flake8 testsuite && \
+	    mypy --cache-dir=$(abs_builddir)/.mypy_cache testsuite
 
 # Only an installation for the whole system may write outside its prefix. There the loader's cache
 # lets -fplugin=libpar.so find the plugin, and a link in GCC's own folder does so for -fplugin=libpar.

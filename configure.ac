@@ -25,5 +25,9 @@ WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-AC_CONFIG_FILES([Makefile])
+# The tests include Fortran programs, for the compiler that sits beside $CC.
+AC_ARG_VAR([FC], [Fortran compiler of the same GCC, for the tests (default: gfortran)])
+: "${FC:=gfortran}"
+
+AC_CONFIG_FILES([Makefile testsuite/toolchain.ini])
 AC_OUTPUT
