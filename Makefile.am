@@ -75,7 +75,7 @@ lint: lint-format lint-scripts lint-tidy
 lint-format:
 	$(IN_SOURCES) -name '*.[ch]' -o -name '*.cc' | xargs clang-format --dry-run -Werror
 
-# Clang has no omp.h of GCC's for the twins; they differ from their workloads by a few lines.
+# A twin differs from its workload by a few lines, and needs OpenMP's headers.
 lint-tidy: $(BUILT_SOURCES)
 	$(IN_SOURCES) -name '*.c' ! -name '*.omp.c' | $(TIDY) $(AM_CFLAGS)
 	$(IN_SOURCES) -name '*.cc' | $(TIDY) $(AM_CXXFLAGS)

@@ -1,5 +1,5 @@
 ## The runner finds its tests by itself, so a new one needs no line here.
-EXTRA_DIST += testsuite/.clang-tidy
+EXTRA_DIST += testsuite/.clang-tidy testsuite/unit/.clang-tidy
 
 .PHONY: bench fuzz
 bench: all
