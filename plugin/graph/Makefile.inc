@@ -1,1 +1,12 @@
 ## One line for each source:  libcore_la_SOURCES += plugin/graph/NAME.c
+libcore_la_SOURCES += plugin/graph/effects.c
+libcore_la_SOURCES += plugin/graph/library.c
+libcore_la_SOURCES += plugin/graph/library_format.c
+libcore_la_SOURCES += plugin/graph/pointsto.c
+libcore_la_SOURCES += plugin/graph/pointsto_calls.c
+libcore_la_SOURCES += plugin/graph/pointsto_library.c
+libcore_la_SOURCES += plugin/graph/pointsto_model.c
+libcore_la_SOURCES += plugin/graph/pointsto_now.c
+libcore_la_SOURCES += plugin/graph/pointsto_solver.c
+libcore_la_SOURCES += plugin/graph/pointsto_span.c
+EXTRA_DIST += plugin/graph/library.def

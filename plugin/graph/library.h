@@ -54,6 +54,7 @@ typedef struct {
     int8_t stream;                /* none means stdout or stdin */
     int8_t returns_into;          /* the result is NULL or points into what this argument does */
     int8_t copies_from;           /* what it writes may be pointers that it read through this argument */
+    int8_t ends_in;               /* what it writes is a pointer into this argument, as strtol's end is */
     int8_t callback;              /* a function that it calls with pointers into its accesses */
     int8_t subject;
     library_output output;
@@ -62,6 +63,8 @@ typedef struct {
     bool uninterruptible; /* may hold a lock or memory of its own */
     bool may_abort;       /* a fortified variant */
     bool inlined;         /* GCC's own: there is no such symbol */
+    bool spells_pointers; /* its format has %p */
+    bool stores_fresh;    /* what it writes is the address of fresh memory: posix_memalign */
     const char *disposer; /* the one-argument function that frees what it allocates or frees */
     uint32_t cost_ns;     /* of a typical call, apart from its sized accesses */
 } library_call;

@@ -1,0 +1,127 @@
+/* The constraints of calls that library.def describes. */
+#include "graph/pointsto_model.h"
+
+#include "graph/pointsto_span.h"
+
+typedef struct {
+    pt_model *model;
+    pt_context *context;
+    const ir_stmt *stmt;
+    const library_call *described;
+} library_site;
+
+static pt_node *argument(const library_site *site, int position)
+{
+    return pt_node_of(site->model, site->context, site->stmt->args.at[position]);
+}
+
+static pt_node *moved(const library_site *site, pt_node *pointer, int64_t stride)
+{
+    pt_node *node = pt_node_new(site->model->solver);
+    pt_flow(site->model->solver, node, pointer, (pt_span){0, stride, 0});
+    return node;
+}
+
+static pt_node *fresh_memory(const library_site *site)
+{
+    pt_region *region = pt_region_new(site->model->solver);
+    region->allocation = site->stmt;
+    region->owner = site->context;
+    return pt_address(site->model->solver, region);
+}
+
+/* A size that varies is a series of elements, which keeps their fields apart. */
+static pt_slot accessed(const library_site *site, library_access access)
+{
+    pt_span span = PT_ANYWHERE;
+    if (access.extent == EXTENT_FIXED) {
+        span = (pt_span){0, 0, access.bytes};
+    } else if (access.extent == EXTENT_SIZED) {
+        const ir_operand size = site->stmt->args.at[access.size];
+        const int64_t element = pt_divisor(size);
+        span = (pt_span){0, size.kind == IR_INT && size.number == element && access.count < 0 ? 0 : element,
+                         element};
+    }
+    return pt_memory_slot(argument(site, access.argument), span);
+}
+
+static bool moves_raw_bytes(const library_call *described, library_access access)
+{
+    return access.extent == EXTENT_SIZED && described->returns_into < 0 &&
+           (described->role == LIBRARY_OUTPUT || described->role == LIBRARY_INPUT ||
+            described->role == LIBRARY_ORDERED);
+}
+
+static void constrain_write(const library_site *site, library_access access)
+{
+    const library_call *described = site->described;
+    pt_model *model = site->model;
+    const pt_slot written = accessed(site, access);
+    if (described->ends_in >= 0)
+        pt_transfer(model, written, pt_value_slot(moved(site, argument(site, described->ends_in), 1)));
+    if (described->stores_fresh)
+        pt_transfer(model, written, pt_value_slot(fresh_memory(site)));
+    if (moves_raw_bytes(described, access))
+        pt_transfer(model, written, pt_value_slot(pt_outside(model->solver)));
+    VEC_EACH(source, described->accesses)
+        if (source.reads && source.argument == described->copies_from)
+            pt_transfer(model, written, accessed(site, source));
+}
+
+static void constrain_callback(const library_site *site)
+{
+    pt_model *model = site->model;
+    pt_node *element = pt_node_new(model->solver);
+    VEC_EACH(access, site->described->accesses) {
+        const pt_slot slot = accessed(site, access);
+        pt_flow(model->solver, element, slot.node,
+                (pt_span){0, access.extent == EXTENT_SIZED ? slot.span.stride : 0, 0});
+    }
+    pt_call *call = pt_call_new(model, site->context, site->stmt);
+    VEC_PUSH(model->memory, call->arguments, pt_value_slot(element));
+    VEC_PUSH(model->memory, call->arguments, pt_value_slot(element));
+    pt_call_through(call, argument(site, site->described->callback));
+}
+
+static pt_node *result_of(const library_site *site)
+{
+    const library_call *described = site->described;
+    pt_model *model = site->model;
+    if (described->role == LIBRARY_ALLOCATES)
+        return fresh_memory(site);
+    if (described->role == LIBRARY_REALLOCATES) {
+        /* Leading to the old block too stands for copying its contents. */
+        pt_node *either = fresh_memory(site);
+        pt_flow(model->solver, either, argument(site, 0), PT_EXACT);
+        return either;
+    }
+    if (described->role == LIBRARY_ERRNO || described->role == LIBRARY_TABLE)
+        return described->role == LIBRARY_ERRNO ? model->errno_address : model->table_address;
+    if (described->returns_into >= 0)
+        return moved(site, argument(site, described->returns_into), 1);
+    if (site->stmt->dest.type.kind == IR_POINTER)
+        return pt_outside(model->solver);
+    if (described->role != LIBRARY_COMPUTES || described->accesses.count)
+        return NULL;
+    pt_node *bits = pt_node_new(model->solver); /* as through bswap64 */
+    VEC_EACH(operand, site->stmt->args)
+        if (operand.type.kind == IR_INTEGER)
+            pt_flow(model->solver, bits, argument(site, (int)operand_index), PT_ANYWHERE);
+    return bits;
+}
+
+void pt_constrain_library(pt_model *model, pt_context *context, const ir_stmt *stmt,
+                          const library_call *described)
+{
+    const library_site site = {model, context, stmt, described};
+    VEC_EACH(access, described->accesses) {
+        if (access.writes)
+            constrain_write(&site, access);
+        else if (moves_raw_bytes(described, access))
+            pt_transfer(model, pt_value_slot(pt_escaped(model->solver)), accessed(&site, access));
+    }
+    if (described->callback >= 0)
+        constrain_callback(&site);
+    if (stmt->dest.kind != IR_NONE)
+        pt_transfer(model, pt_slot_of(model, context, stmt->dest), pt_value_slot(result_of(&site)));
+}
