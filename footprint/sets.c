@@ -242,7 +242,7 @@ static void scale_shape(const fp_shape *shape, fp_wide factor, fp_shape *result)
     for (int side = FP_LOWER; side <= FP_UPPER; side++)
         result->bounds[factor < 0 ? !side : side] = scaled_bound(&shape->bounds[side], magnitude(factor));
     result->fine = scaled_comb(&shape->fine, factor);
-    result->coarse = scaled_comb(&shape->coarse, factor);
+    result->coarse = shape->coarse.period > 1 ? scaled_comb(&shape->coarse, factor) : no_comb;
 }
 
 /* Rounds down; the divisor is positive. */
@@ -289,23 +289,6 @@ static void align_bound(fp_shape *shape, fp_side side)
         bound->line.base -= fp_residue(bound->line.base - phase.base, comb->period);
 }
 
-/* Types */
-
-static fp_wide type_modulus(const par_term *term)
-{
-    return (fp_wide)1 << (term->bits == 0 || term->bits > 64 ? 64 : term->bits);
-}
-
-static fp_wide type_least(const par_term *term)
-{
-    return term->flags & PAR_SIGNED ? -type_modulus(term) / 2 : 0;
-}
-
-static bool type_holds(const par_term *term, fp_wide least, fp_wide greatest)
-{
-    return least >= type_least(term) && greatest < type_least(term) + type_modulus(term);
-}
-
 /* Operators */
 
 static void add(operation *op)
@@ -324,7 +307,9 @@ static void add(operation *op)
     for (int i = 0; i < 2; i++) {
         const fp_shape *rows = operands[i];
         const fp_shape *other = operands[i + 1];
-        if (rows->coarse.period <= 1 && (rows->fine.period <= 1 || other->fine.period == 0))
+        if (other->fine.period == 0 && rows->coarse.period > 1)
+            op->result->coarse = comb_sum(&rows->coarse, &other->fine);
+        if (other->fine.period == 0 || (rows->coarse.period <= 1 && rows->fine.period <= 1))
             continue;
         fp_comb tooth = fp_single_tooth(other, op->last);
         keep_wider_gap(&op->result->coarse, &rows->coarse, &tooth);
@@ -367,11 +352,18 @@ static fp_wide truncated_quotient(fp_wide number, fp_wide divisor)
 }
 
 /* A divisor of 0 among others adds no member: the program would stop there. */
+static void doubt_divisor(operation *op)
+{
+    if (fp_least(op->b) <= 0 && fp_greatest(op->b) >= 0)
+        op->flags |= FP_DOUBTFUL;
+}
+
 static void divide(operation *op)
 {
     fp_wide least = fp_least(op->a);
     fp_wide greatest = fp_greatest(op->a);
     fp_wide divisor = fp_least(op->b);
+    doubt_divisor(op);
     if (is_constant(op->b) && divisor == 0) {
         shape_any(op->result);
     } else if (is_constant(op->b)) {
@@ -395,6 +387,7 @@ static void take_remainder(operation *op)
     fp_wide least = fp_least(op->a);
     fp_wide greatest = fp_greatest(op->a);
     fp_wide divisor = fp_max(-fp_least(op->b), fp_greatest(op->b));
+    doubt_divisor(op);
     if (divisor == 0) {
         shape_any(op->result);
     } else if (is_constant(op->b) && !is_infinite(least) && !is_infinite(greatest) &&
@@ -477,12 +470,12 @@ static void extreme(operation *op)
 
 static void wrap(operation *op)
 {
-    fp_wide modulus = type_modulus(op->term);
-    fp_wide start = type_least(op->term);
+    fp_wide modulus = fp_type_modulus(op->term);
+    fp_wide start = fp_type_least(op->term);
     fp_wide least = fp_least(op->a);
     fp_wide greatest = fp_greatest(op->a);
     fp_wide offset = is_infinite(least) ? 0 : (least - start) & -modulus;
-    if (type_holds(op->term, least - offset, greatest - offset)) {
+    if (fp_type_holds(op->term, least - offset, greatest - offset)) {
         *op->result = *op->a;
         shift_shape(op->result, -offset);
     } else if (start + modulus > FP_LIMIT && least >= 0) {
@@ -495,7 +488,7 @@ static void wrap(operation *op)
 
 static void if_fits(operation *op)
 {
-    if (type_holds(op->term, fp_least(op->b), fp_greatest(op->b)))
+    if (fp_type_holds(op->term, fp_least(op->b), fp_greatest(op->b)))
         *op->result = *op->a;
     else
         shape_any(op->result);
@@ -605,53 +598,13 @@ void fp_set_any(fp_set *set)
 
 void fp_set_type(fp_set *set, const par_term *term)
 {
-    fp_set_range(set, type_least(term), type_least(term) + type_modulus(term) - 1);
-}
-
-static bool type_holds_line(const par_term *term, const fp_set *set, int64_t last)
-{
-    fp_wide end = set->base + (fp_wide)set->slope * last;
-    return type_holds(term, fp_min(set->base, end), fp_max(set->base, end));
-}
-
-/* Most terms are exact, and need no shape. False leaves the work to the general operator. */
-static bool apply_exactly(const par_term *term, const fp_set *a, const fp_set *b, int64_t last,
-                          fp_set *result)
-{
-    unsigned flags = a->flags | b->flags;
-    fp_wide x = a->base;
-    fp_wide y = b->base;
-    bool numbers = a->slope == 0 && b->slope == 0;
-    switch (term->op) {
-    case PAR_ADD:
-        return set_if_fits(result, x + y, (fp_wide)a->slope + b->slope, last, flags);
-    case PAR_SUB:
-        return set_if_fits(result, x - y, (fp_wide)a->slope - b->slope, last, flags);
-    case PAR_MUL:
-        return (a->slope == 0 || b->slope == 0) &&
-               set_if_fits(result, x * y, x * b->slope + y * a->slope, last, flags);
-    case PAR_WRAP:
-    case PAR_IF_FITS:
-        return type_holds_line(term, b, last) && set_if_fits(result, x, a->slope, last, flags);
-    case PAR_DIV:
-        return numbers && y > 0 && set_if_fits(result, a->base / b->base, 0, last, flags);
-    case PAR_MOD:
-        return numbers && y > 0 && set_if_fits(result, a->base % b->base, 0, last, flags);
-    case PAR_MIN:
-        return numbers && set_if_fits(result, fp_min(x, y), 0, last, flags);
-    case PAR_MAX:
-        return numbers && set_if_fits(result, fp_max(x, y), 0, last, flags);
-    default:
-        return false;
-    }
+    fp_set_range(set, fp_type_least(term), fp_type_least(term) + fp_type_modulus(term) - 1);
 }
 
 void fp_apply(const par_term *term, const fp_set *a, const fp_set *b, int64_t last, fp_set *result)
 {
     if (term->op == PAR_WRAP)
         b = a;
-    if (a->kind == FP_EXACT && b->kind == FP_EXACT && apply_exactly(term, a, b, last, result))
-        return;
     if (a->kind == FP_EMPTY && term->op == PAR_EITHER) {
         *result = *b;
         return;

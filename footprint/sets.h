@@ -91,6 +91,21 @@ static inline void fp_set_line(fp_set *set, int64_t base, int64_t slope)
     set->slope = slope;
 }
 
+static inline fp_wide fp_type_modulus(const par_term *term)
+{
+    return (fp_wide)1 << (term->bits == 0 || term->bits > 64 ? 64 : term->bits);
+}
+
+static inline fp_wide fp_type_least(const par_term *term)
+{
+    return term->flags & PAR_SIGNED ? -fp_type_modulus(term) / 2 : 0;
+}
+
+static inline bool fp_type_holds(const par_term *term, fp_wide least, fp_wide greatest)
+{
+    return least >= fp_type_least(term) && greatest < fp_type_least(term) + fp_type_modulus(term);
+}
+
 fp_wide fp_gcd(fp_wide a, fp_wide b);
 /* In [0, period), for a positive period. */
 fp_wide fp_residue(fp_wide number, fp_wide period);

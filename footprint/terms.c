@@ -1,5 +1,7 @@
 #include "footprint/terms.h"
 
+#include "footprint/exact.h"
+
 #include <stdlib.h>
 
 enum {
@@ -173,7 +175,7 @@ uint64_t fp_terms_follow_chains(fp_terms *terms, uint64_t first, uint64_t count)
     return count;
 }
 
-static void compute_chain(fp_terms *terms, fp_chain *chain, fp_set *result)
+__attribute__((noinline)) static void compute_chain(fp_terms *terms, fp_chain *chain, fp_set *result)
 {
     uint64_t index = terms->first - chain->first;
     if (terms->last == 0 && terms->first >= chain->first && extend_chain(terms, chain, index))
@@ -223,8 +225,10 @@ static bool pass_up(part_walk *walk, const fp_set *part, const pending *rest)
     if (rest->term->op == PAR_LOAD)
         return load_each_slot(walk, part, rest);
     fp_set result;
-    fp_apply(rest->term, rest->part_is_b ? rest->other : part, rest->part_is_b ? part : rest->other,
-             walk->terms->last, &result);
+    const fp_set *a = rest->part_is_b ? rest->other : part;
+    const fp_set *b = rest->part_is_b || rest->term->op == PAR_WRAP ? part : rest->other;
+    if (!fp_apply_exactly(rest->term, a, b, walk->terms->last, &result))
+        fp_apply(rest->term, a, b, walk->terms->last, &result);
     return pass_up(walk, &result, rest->next);
 }
 
@@ -269,7 +273,8 @@ static bool widen_hull(void *context, const fp_set *part)
     return true;
 }
 
-static void compute_load(fp_terms *terms, const par_term *term, fp_set *result)
+/* Out of line, to keep the frames of the recursion small. */
+__attribute__((noinline)) static void compute_load(fp_terms *terms, const par_term *term, fp_set *result)
 {
     const fp_set *address = fp_evaluate(terms, term->a);
     bool moves = terms->last > 0 && terms->slots[term->a].lifetime == FP_FOR_WINDOW;
@@ -319,7 +324,9 @@ const fp_set *fp_compute(fp_terms *terms, uint16_t index)
         break;
     default: {
         const fp_set *a = fp_evaluate(terms, term->a);
-        fp_apply(term, a, term->op == PAR_WRAP ? a : fp_evaluate(terms, term->b), terms->last, result);
+        const fp_set *b = term->op == PAR_WRAP ? a : fp_evaluate(terms, term->b);
+        if (!fp_apply_exactly(term, a, b, terms->last, result))
+            fp_apply(term, a, b, terms->last, result);
     }
     }
     slot->stamp = terms->stamps[slot->lifetime];

@@ -108,7 +108,7 @@ static void transform(const par_term *term, wide x, const members *b, members *s
     int64_t loaded = 0;
     if (term->op == PAR_WRAP)
         insert(set, wrapped(term, x));
-    else if (term->op == PAR_EITHER)
+    else if (term->op == PAR_EITHER || (term->op == PAR_BETWEEN && b->count == 0))
         insert(set, x);
     else if (term->op != PAR_LOAD)
         for (int j = 0; j < b->count; j++)
