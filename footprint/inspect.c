@@ -28,13 +28,14 @@ bool fp_access_moves(const fp_terms *terms, uint16_t access)
 bool fp_inspector_init(fp_inspector *inspector, fp_terms *terms)
 {
     *inspector = (fp_inspector){.terms = terms,
+                                .listing_count = terms->footprint->access_count,
                                 .listings = calloc(terms->footprint->access_count + 1U, sizeof(fp_listing))};
     return inspector->listings != NULL;
 }
 
 void fp_inspector_release(fp_inspector *inspector)
 {
-    for (uint16_t i = 0; inspector->listings && i < inspector->terms->footprint->access_count; i++)
+    for (uint16_t i = 0; inspector->listings && i < inspector->listing_count; i++)
         free(inspector->listings[i].pieces.at);
     free(inspector->listings);
     free(inspector->trial[0].pieces.at);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     fp_terms *terms;
     fp_listing *listings; /* by access */
+    uint16_t listing_count;
     fp_listing trial[2];
     fp_pieces scratch;
     uint64_t stamp, first;
