@@ -1,1 +1,9 @@
 ## One line for each source:  libpar_la_SOURCES += plugin/gcc/NAME.cc
+libpar_la_SOURCES += plugin/gcc/lower.cc
+libpar_la_SOURCES += plugin/gcc/lower_blocks.cc
+libpar_la_SOURCES += plugin/gcc/lower_copies.cc
+libpar_la_SOURCES += plugin/gcc/lower_demote.cc
+libpar_la_SOURCES += plugin/gcc/lower_edit.cc
+libpar_la_SOURCES += plugin/gcc/lower_operands.cc
+libpar_la_SOURCES += plugin/gcc/lower_stmts.cc
+libpar_la_SOURCES += plugin/gcc/lower_symbols.cc

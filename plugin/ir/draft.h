@@ -25,8 +25,10 @@ draft *draft_new(ir_unit *unit);
 draft_function *draft_outline(draft *code, ir_function *source, const char *suffix, ir_type result);
 /* Likewise, but with the parameters, result and inlining attributes of `source`. */
 draft_function *draft_clone(draft *code, ir_function *source, const char *suffix);
-/* The user's function itself; always the same handle. Its blocks are reached through diversions, and a
-   value of the function that they assign is assigned for the original code too. */
+/* A local function with the unit's own options. It copies nothing, and is never inlined. */
+draft_function *draft_helper(draft *code, const char *name, ir_type result, bool is_cold);
+/* The user's function itself, unless it has abnormal edges; always the same handle. Its blocks are reached
+   through diversions, and a value of the function that they assign is assigned for the original code too. */
 draft_function *draft_edit(draft *code, ir_function *function);
 
 /* Appends a parameter to an outline or a clone. */
@@ -44,8 +46,12 @@ ir_operand draft_external(draft *code, const char *symbol, bool weak);
 
 /* Writable static data, local to the unit, aligned to a cache line. NULL `bytes` are zeroes. */
 ir_object *draft_data(draft *code, const char *name, const void *bytes, size_t size);
+/* Zeroed data of which each executable or shared library has one copy, however many units define it. */
+ir_object *draft_common_data(draft *code, const char *symbol, size_t size);
+/* Declares data by its linker name. Its address is NULL if nothing defines it. */
+ir_object *draft_weak_data(draft *code, const char *symbol);
 ir_operand draft_string(draft *code, const char *text);
-/* The pointer at `offset` in the data starts as `address`: an IR_ADDRESS or IR_FUNCTION. */
+/* The aligned pointer at `offset` in the data starts as `address`: an IR_ADDRESS or IR_FUNCTION. */
 void draft_relocate(draft *code, ir_object *data, size_t offset, ir_operand address);
 
 /* Blocks. The first one made in an outline or a clone is its entry. Unreachable ones are dropped. */
@@ -59,8 +65,8 @@ draft_function *draft_owner(const draft_block *block);
    where the original's does. Elsewhere it must not throw. */
 draft_stmt *draft_copy(draft_block *block, const ir_stmt *original);
 enum { DRAFT_DEST = -1 };
-/* The IR_MEMORY operand at this position is accessed `bytes` away from its own address. That is
-   another object, so GCC must assume nothing about it from the original's base. */
+/* The IR_MEMORY operand at this position is accessed `bytes` away from its own address. That may be
+   another object, so `bytes` must be zero, or come from the runtime, where GCC cannot see. */
 void draft_displace(draft_stmt *copy, int position, ir_operand bytes);
 void draft_replace_argument(draft_stmt *copy, int position, ir_operand argument);
 void draft_append_argument(draft_stmt *copy, ir_operand argument);
@@ -77,13 +83,17 @@ ir_operand draft_address_of(draft_block *block, const ir_ref *ref);
 ir_operand draft_load(draft_block *block, ir_type type, ir_operand address, int64_t offset);
 void draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value);
 void draft_copy_bytes(draft_block *block, ir_operand to, ir_operand from, int64_t size);
+/* Atomically stores a pointer where there is NULL, and loads one with all that was written before it. */
+void draft_publish(draft_block *block, ir_operand address, ir_operand pointer);
+ir_operand draft_acquire(draft_block *block, ir_operand address);
 
 typedef enum {
     DRAFT_NO_RETURN = 1 << 0,
     DRAFT_KEEPS_NOTHING = 1 << 1 /* neither follows nor lets escape the pointers that it is given */
 } draft_call_trait;
 
-/* Calls a function, or a pointer to one, that does not throw. An IR_VOID result gives IR_NONE. */
+/* Calls a function, or a pointer to one, that does not throw. It may be variadic. An IR_VOID result gives
+   IR_NONE. */
 ir_operand draft_call(draft_block *block, ir_operand callee, ir_type result, const ir_operand *arguments,
                       size_t count, uint32_t traits);
 
@@ -119,5 +129,8 @@ void draft_take_edge(draft_block *block, const ir_edge *edge);
 void draft_reach(draft_block *block, const ir_stmt *stmt);
 /* Enters the loop at its header, with the values that the draft assigned to all the header's PHIs. */
 void draft_resume(draft_block *block, const ir_loop *loop);
+
+/* Says what is wrong with a finished draft, such as a reachable block with no terminator; else NULL. */
+const char *draft_check(const draft *code);
 
 #endif
