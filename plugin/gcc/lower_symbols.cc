@@ -79,6 +79,8 @@ void give_signature(tree decl, const draft_function *drafted)
 void inherit_options(tree decl, tree source, bool is_clone)
 {
     DECL_SOURCE_LOCATION(decl) = DECL_SOURCE_LOCATION(source);
+    /* It is too late for debug information of its own, so debuggers see a part of the source. */
+    DECL_ABSTRACT_ORIGIN(decl) = DECL_ORIGIN(source);
     DECL_IGNORED_P(decl) = DECL_IGNORED_P(source);
     DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(source);
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(source);
