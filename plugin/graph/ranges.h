@@ -18,13 +18,20 @@ typedef struct {
 } parameter_range;
 
 typedef struct {
+    linear_form form;
+    int64_t divisor;
+} range_multiple;
+
+typedef struct {
     /* By parameter: every access, in callees too, whose address is that parameter plus an offset. */
     const parameter_range *ranges;
     /* The ranges hold if each of these is at least 0 on entry. Recursive calls keep them so. */
     VEC(linear_form) assumptions;
+    /* And if each of these divides evenly: two pointers are a whole number of elements apart. */
+    VEC(range_multiple) multiples;
 } range_summary;
 
-/* NULL if nothing could be bounded within the limits of the analysis. */
+/* NULL past the limits of the analysis. It takes milliseconds and is not remembered. */
 const range_summary *ranges_of(const unit_graph *graph, const ir_function *function);
 
 #endif
