@@ -18,7 +18,8 @@ enum { MOST_OPERATIONS = 4000000, LARGEST_BODY = 3000 };
 typedef struct {
     int plus, minus;
     int64_t constant;
-    int64_t step; /* by which it may be weakened once, or 0 */
+    int64_t step; /* by which it is weakened */
+    int slack;    /* how many more times */
     bool dropped;
 } assumption;
 
@@ -100,6 +101,18 @@ static bool varies(const analysis *job, uint32_t parameter)
     return false;
 }
 
+/* Whether each call passes a part of it, such as a half. Unlike an offset, it then hardly starts at 0. */
+static bool is_length(const analysis *job, uint32_t parameter)
+{
+    VEC_EACH(call, job->state.recursions) {
+        const linear *part = call.arguments[parameter].number;
+        if (!part || walk_parameters_in(&job->state, part) != 1U << parameter ||
+            job->state.dimensions[linear_extent(part) - 1].divisor == 0)
+            return false;
+    }
+    return job->state.recursions.count > 0;
+}
+
 /* The step in which recursive calls move two pointers. */
 static int64_t element_size(analysis *job, uint32_t first, uint32_t second)
 {
@@ -118,9 +131,9 @@ static int64_t element_size(analysis *job, uint32_t first, uint32_t second)
     return size > 0 ? size : 1;
 }
 
-static void assume(analysis *job, int plus, int minus, int64_t constant, int64_t step)
+static void assume(analysis *job, int plus, int minus, int64_t constant, int64_t step, int slack)
 {
-    VEC_PUSH(job->state.memory, job->assumptions, (assumption){plus, minus, constant, step, false});
+    VEC_PUSH(job->state.memory, job->assumptions, (assumption){plus, minus, constant, step, slack, false});
 }
 
 /* Two parameters that are compared, and that both vary, are the ends of a range. */
@@ -135,7 +148,9 @@ static bool pair_up(analysis *job, uint32_t first, uint32_t second)
         job->starts[second] = (int)first;
         job->elements[second] = element_size(job, first, second);
     }
-    assume(job, (int)second, (int)first, 0, kind == IR_POINTER ? job->elements[second] : 1);
+    /* The range is not empty; or may be; or its ends, if both are included, may have crossed. */
+    int64_t step = kind == IR_POINTER ? job->elements[second] : 1;
+    assume(job, (int)second, (int)first, -step, step, 2);
     return true;
 }
 
@@ -153,10 +168,12 @@ static void choose_assumptions(analysis *job)
         ir_type type = type_of(job, i);
         if (type.kind != IR_INTEGER || !(job->state.steering >> i & 1))
             continue;
-        if (type.is_signed && !(upper_ends >> i & 1))
-            assume(job, (int)i, ABSENT, 0, 1);
+        if (!((lower_ends | upper_ends) >> i & 1) && is_length(job, i))
+            assume(job, (int)i, ABSENT, -1, 1, 2);
+        else if (type.is_signed && !(upper_ends >> i & 1))
+            assume(job, (int)i, ABSENT, 0, 1, 1);
         if (!(lower_ends >> i & 1) && (type.bits == 64 || (type.bits == 32 && !type.is_signed)))
-            assume(job, ABSENT, (int)i, type.bits == 64 ? LARGEST_LONG : LARGEST_UNSIGNED, 0);
+            assume(job, ABSENT, (int)i, type.bits == 64 ? LARGEST_LONG : LARGEST_UNSIGNED, 0, 0);
     }
 }
 
@@ -189,9 +206,10 @@ static bool weaken_assumptions(analysis *job)
         assumption *assumed = &job->assumptions.at[i];
         if (assumed->dropped || calls_keep(job, assumed))
             continue;
-        assumed->constant += assumed->step;
-        assumed->dropped = assumed->step == 0 || !calls_keep(job, assumed);
-        assumed->step = 0;
+        do {
+            assumed->dropped = assumed->slack-- == 0;
+            assumed->constant += assumed->step;
+        } while (!assumed->dropped && !calls_keep(job, assumed));
         changed = true;
     }
     for (uint32_t i = 0; i < job->count; i++)

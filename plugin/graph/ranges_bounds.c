@@ -2,10 +2,12 @@
    and the same bound for each recursive call must lie inside it. */
 #include "graph/ranges_walk.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
     MOST_SCALES = 4,
+    SAMPLE_STEP = 16,
     LARGEST_MARGIN = 1 << 24 /* a larger constant comes from the range of a type, not from the program */
 };
 
@@ -57,10 +59,12 @@ static parameter_mask group_of(const walk *state, uint32_t parameter)
 static void add_candidate(group *pointers, candidate made)
 {
     /* Judged where each parameter is well above the one before, as with (lo, hi) and (first, last). */
+    uint32_t self = (uint32_t)__builtin_ctz(pointers->members);
     for (uint32_t i = 0; i < pointers->count; i++)
-        made.looseness += (double)made.of[i] * (i + 1) * (i + 1);
-    int self = __builtin_ctz(pointers->members) + 1;
-    made.looseness = pointers->sign * (made.looseness + (made.from_self ? self * self : 0));
+        made.looseness +=
+            (double)(made.of[i] + (made.from_self && i == self)) * SAMPLE_STEP * (i + 1) * (i + 1);
+    /* Of equals, a bound that the whole group shares is the tighter. */
+    made.looseness = pointers->sign * made.looseness + made.from_self;
     VEC_PUSH(pointers->state->memory, pointers->candidates, made);
 }
 
@@ -205,26 +209,33 @@ static bool find_margin(const group *pointers, const candidate *bound, int64_t *
     return true;
 }
 
+static void publish(const group *pointers, const candidate *bound, int64_t margin, parameter_range *ranges)
+{
+    for (uint32_t i = 0; i < pointers->count; i++) {
+        if (!has(pointers->members, i))
+            continue;
+        int64_t *coefficients = ARENA_ARRAY(pointers->state->graph->unit->memory, int64_t, pointers->count);
+        for (uint32_t j = 0; j < pointers->count; j++)
+            coefficients[j] = bound->of[j] + (j == i && bound->from_self);
+        linear_form *form = pointers->sign > 0 ? &ranges[i].high : &ranges[i].low;
+        *form = (linear_form){pointers->sign * margin, coefficients};
+    }
+}
+
 static bool find_bound(group *pointers, int sign, parameter_range *ranges)
 {
+    double best = INFINITY;
     pointers->sign = sign;
     list_candidates(pointers);
     VEC_EACH(bound, pointers->candidates) {
         int64_t margin = 0;
-        if (!is_inductive(pointers, &bound) || !find_margin(pointers, &bound, &margin))
-            continue;
-        for (uint32_t i = 0; i < pointers->count; i++) {
-            if (!has(pointers->members, i))
-                continue;
-            int64_t *coefficients =
-                ARENA_ARRAY(pointers->state->graph->unit->memory, int64_t, pointers->count);
-            for (uint32_t j = 0; j < pointers->count; j++)
-                coefficients[j] = bound.of[j] + (j == i && bound.from_self);
-            *(sign > 0 ? &ranges[i].high : &ranges[i].low) = (linear_form){sign * margin, coefficients};
+        if (bound.looseness < best && is_inductive(pointers, &bound) &&
+            find_margin(pointers, &bound, &margin) && bound.looseness + (double)margin < best) {
+            best = bound.looseness + (double)margin;
+            publish(pointers, &bound, margin, ranges);
         }
-        return true;
     }
-    return false;
+    return best < INFINITY;
 }
 
 static void bound_group(group *pointers, parameter_range *ranges)

@@ -194,8 +194,7 @@ static void start_variables(walk *state, loop_walk *current)
                                       walk_new_dimension(state, NULL, NULL));
             state->failed |= !value.number;
             state->dimensions[state->dimension_count - 1].is_counter = true;
-            if (value.number)
-                current->counters.values[current->counters.count++] = value.number;
+            current->counters.count += value.number != NULL;
         }
         state->frame->values[variable->phi->dest.value->id] = value;
     }

@@ -86,13 +86,16 @@ guesses guess_invariants(walk *state, const loop_counters *counters, uint32_t fi
     guesser maker = {.state = state};
     uint32_t end = counters->first + counters->count;
     const linear *zeros[LINEAR_DIMENSIONS];
+    for (uint32_t i = 0; i < LINEAR_DIMENSIONS; i++)
+        zeros[i] = i == 0 ? linear_constant(memory, 0) : zeros[0];
     for (uint32_t i = first_comparison; i < state->comparisons.count; i++) {
-        uint32_t extent = linear_extent(state->comparisons.at[i]);
-        if (extent > counters->first && extent <= end)
-            add_both_signs(&maker, state->comparisons.at[i], COMPARISON_SLACK);
+        /* An inner loop's comparison counts as it stands when that loop starts. */
+        const linear *difference =
+            linear_substitute(memory, state->comparisons.at[i], end, LINEAR_DIMENSIONS - end, zeros);
+        if (linear_extent(difference) > counters->first)
+            add_both_signs(&maker, difference, COMPARISON_SLACK);
     }
     for (uint32_t i = 0; i < counters->count; i++) {
-        zeros[i] = linear_constant(memory, 0);
         add_combinations(&maker, linear_dimension(memory, counters->first + i), counters->first + i + 1, end,
                          counters->count <= MOST_RELATED ? 2 : 0);
     }

@@ -80,7 +80,7 @@ const linear *linear_substitute(arena *memory, const linear *a, uint32_t first, 
         return NULL;
     linear *rest = ARENA_NEW(memory, linear);
     *rest = *a;
-    memset(&rest->of[first], 0, count * sizeof *rest->of);
+    memset(rest->of + first, 0, count * sizeof *rest->of);
     const linear *result = rest;
     for (uint32_t i = 0; i < count; i++)
         result = linear_add(memory, result, a->of[first + i], values[i]);

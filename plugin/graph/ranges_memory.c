@@ -147,18 +147,54 @@ static const linear *library_length(walk *state, const ir_stmt *call, const libr
     return linear_is_constant(count) ? linear_scale(state->memory, size, count->constant) : NULL;
 }
 
-/* Whether it may keep a pointer, free it, or hand it back to the program other than as its result. */
+/* Whether it may keep a pointer, free it, or store it. */
 static bool lets_pointers_escape(const library_call *library)
 {
-    return library->callback >= 0 || library->ends_in >= 0 || library->spells_pointers ||
+    return library->ends_in >= 0 || library->spells_pointers ||
            !(library->role == LIBRARY_COMPUTES || library->role == LIBRARY_ALLOCATES ||
              library->role == LIBRARY_OUTPUT || library->role == LIBRARY_INPUT);
+}
+
+static bool can_inline(const walk *state, const ir_function *callee)
+{
+    int depth = 0;
+    for (const walk_frame *frame = state->frame; frame; frame = frame->caller, depth++)
+        if (frame->function == callee)
+            return false;
+    return depth < DEEPEST_CALL;
+}
+
+/* Walks qsort's comparator on any element. False if the call is not of that kind. */
+static bool follow_comparator(walk *state, const ir_stmt *call, const library_call *library)
+{
+    arena *memory = state->memory;
+    ir_operand callback = call->args.at[library->callback];
+    if (callback.kind != IR_FUNCTION || !ir_has_body(callback.function) ||
+        callback.function->parameters.count != 2 || !can_inline(state, callback.function) ||
+        library->accesses.count != 1 || library->accesses.at[0].count < 0 || call->args.count != 4)
+        return false;
+    const linear *count = walk_exact_operand(state, call->args.at[1]);
+    const linear *size = walk_exact_operand(state, call->args.at[2]);
+    if (!count || !linear_is_constant(size))
+        return false;
+    isl_set *before = state->points;
+    abstract_value array = walk_operand(state, call->args.at[0]);
+    abstract_value elements[2];
+    for (int i = 0; i < 2; i++) {
+        const linear *index =
+            walk_between(state, linear_constant(memory, 0), linear_offset(memory, count, -1)).number;
+        elements[i] = (abstract_value){.number = linear_add(memory, array.number, size->constant, index),
+                                       .roots = array.roots};
+    }
+    walk_function(state, callback.function, elements);
+    state->points = before;
+    return true;
 }
 
 static abstract_value call_library(walk *state, const ir_stmt *call, const library_call *library)
 {
     arena *memory = state->memory;
-    if (lets_pointers_escape(library))
+    if (lets_pointers_escape(library) || (library->callback >= 0 && !follow_comparator(state, call, library)))
         walk_escape(state, argument_roots(state, call));
     else if (library->stream >= 0)
         walk_escape(state, roots_of(state, call->args.at[library->stream]));
@@ -250,15 +286,6 @@ static bool apply_summary(walk *state, const ir_stmt *call, const ir_function *c
             record(state, access);
     }
     return true;
-}
-
-static bool can_inline(const walk *state, const ir_function *callee)
-{
-    int depth = 0;
-    for (const walk_frame *frame = state->frame; frame; frame = frame->caller, depth++)
-        if (frame->function == callee)
-            return false;
-    return depth < DEEPEST_CALL;
 }
 
 static abstract_value call_inline(walk *state, const ir_stmt *call, const ir_function *callee)

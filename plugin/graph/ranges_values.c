@@ -119,7 +119,7 @@ static abstract_value exactly(const linear *number)
     return (abstract_value){.number = number, .is_exact = true};
 }
 
-static abstract_value somewhere_between(walk *state, const linear *least, const linear *greatest)
+abstract_value walk_between(walk *state, const linear *least, const linear *greatest)
 {
     const linear *number = least && greatest ? walk_new_dimension(state, least, greatest) : NULL;
     assume(state, linear_add(state->memory, number, -1, least));
@@ -221,7 +221,7 @@ static abstract_value convert(walk *state, const ir_stmt *stmt)
     if (!is_tracked(from) || from.kind != to.kind)
         return (abstract_value){0};
     if (from.bits == 1 && !from.is_signed && to.bits > 1 && !value.number)
-        return somewhere_between(state, linear_constant(state->memory, 0), linear_constant(state->memory, 1));
+        return walk_between(state, linear_constant(state->memory, 0), linear_constant(state->memory, 1));
     if (to.bits > from.bits) {
         value.number = walk_exact_operand(state, stmt->args.at[0]);
         value.is_exact = true;
@@ -338,10 +338,16 @@ static int64_t positive_constant(walk *state, const ir_stmt *stmt)
 
 static abstract_value divide(walk *state, const ir_stmt *stmt)
 {
-    int64_t divisor = positive_constant(state, stmt);
-    if (divisor == 0)
+    /* GCC writes n - n / 2 as n + n / -2. */
+    const linear *divisor = walk_exact_operand(state, stmt->args.at[1]);
+    if (!linear_is_constant(divisor) || divisor->constant == 0)
         return (abstract_value){0};
-    return exactly(quotient(state, walk_exact_operand(state, stmt->args.at[0]), divisor, true));
+    int sign = divisor->constant < 0 ? -1 : 1;
+    const linear *dividend = walk_exact_operand(state, stmt->args.at[0]);
+    abstract_value result =
+        exactly(linear_scale(state->memory, quotient(state, dividend, sign * divisor->constant, true), sign));
+    result.is_exact = sign > 0 || cannot_wrap(stmt);
+    return result;
 }
 
 static abstract_value take_remainder(walk *state, const ir_stmt *stmt)
@@ -354,7 +360,7 @@ static abstract_value take_remainder(walk *state, const ir_stmt *stmt)
     const linear *greatest = linear_offset(state->memory, walk_exact_operand(state, stmt->args.at[1]), -1);
     if (!greatest || !(state->is_dry || is_natural(state, stmt->args.at[1])))
         return (abstract_value){0};
-    return somewhere_between(
+    return walk_between(
         state, linear_scale(state->memory, greatest, is_natural(state, stmt->args.at[0]) ? 0 : -1), greatest);
 }
 
@@ -388,7 +394,7 @@ static abstract_value mask(walk *state, const ir_stmt *stmt)
     }
     if (bits->constant < 0 || bits->constant > type_greatest(stmt->dest.type))
         return (abstract_value){0};
-    return somewhere_between(state, linear_constant(memory, 0), bits);
+    return walk_between(state, linear_constant(memory, 0), bits);
 }
 
 static abstract_value choose(walk *state, const linear *a, isl_set *where_a, const linear *b,

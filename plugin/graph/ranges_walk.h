@@ -81,6 +81,8 @@ abstract_value walk_operand(walk *state, ir_operand operand);
 /* The value as a true integer at these points, or NULL if it may have wrapped round. */
 const linear *walk_exact(walk *state, isl_set *points, abstract_value value, ir_type type);
 const linear *walk_exact_operand(walk *state, ir_operand operand);
+/* A new number in this range. The current points narrow to where that is not empty. */
+abstract_value walk_between(walk *state, const linear *least, const linear *greatest);
 /* The points at which a true value of this type can be `number`. */
 isl_set *walk_within_type(walk *state, isl_set *points, const linear *number, ir_type type);
 /* The current points at which the relation of a branch or comparison is `outcome`. */
@@ -105,7 +107,7 @@ abstract_value walk_function(walk *state, const ir_function *function, const abs
 /* The counters of a loop are consecutive dimensions that start at 0. */
 typedef struct {
     uint32_t first, count;
-    const linear *values[LINEAR_DIMENSIONS]; /* of the PHI that each stands for */
+
 } loop_counters;
 
 /* form >= 0. It may be weakened by one, `slack` more times, and is dropped after that. */
