@@ -133,9 +133,11 @@ void inherit_hints(body &into, class loop *copy, const loop_hints &original)
 /* A new loop is a copy of an old one if a copy of the old one's exit test leaves it. */
 void describe_new_loops(body &into, int first_new)
 {
-    for (int i = first_new; !into.is_edit() && into.cliques.count(1) && i < (int)number_of_loops(cfun); i++)
+    /* Across iterations, GCC trusts only the one clique that the loop owns. */
+    unsigned owned = into.cliques.count(1) ? into.cliques.at(1) : into.objects_clique;
+    for (unsigned i = first_new; i < number_of_loops(cfun); i++)
         if (class loop *found = get_loop(cfun, i))
-            found->owned_clique = copy_clique(into, 1);
+            found->owned_clique = owned;
     for (const auto &test : into.exit_tests) {
         basic_block block = BASIC_BLOCK_FOR_FN(cfun, test.first);
         if (block && block->loop_father->num >= first_new && loop_exits_from_bb_p(block->loop_father, block))

@@ -18,11 +18,43 @@ tree displaced_address(body &into, tree address, tree bytes)
     return convert_to(into, ptr_type_node, compute(into, PLUS_EXPR, pointer_sized_int_node, start, bytes));
 }
 
-/* Only the base moves, so the path to a bit-field or an element stays. */
-void displace_base(body &into, tree *base, tree bytes)
+tree *base_of(tree *access)
 {
-    while (handled_component_p(*base) || TREE_CODE(*base) == WITH_SIZE_EXPR)
-        base = &TREE_OPERAND(*base, 0);
+    while (handled_component_p(*access) || TREE_CODE(*access) == WITH_SIZE_EXPR)
+        access = &TREE_OPERAND(*access, 0);
+    return access;
+}
+
+bool is_distinct_object(const body &into, tree object)
+{
+    if (into.shared.count(object))
+        return true;
+    if (!VAR_P(object) || !is_global_var(object) || TREE_READONLY(object) || DECL_HARD_REGISTER(object))
+        return false;
+    symtab_node *node = symtab_node::get(object);
+    return node && !node->alias && !node->has_aliases_p();
+}
+
+/* Named objects stay apart when they are shared or displaced, but GCC sees only pointers, and would check
+   them for overlap or not vectorise. So each gets a base in one clique, as restrict pointers do. */
+void tell_apart(body &into, tree *access, tree original)
+{
+    tree object = original ? get_base_address(*base_of(&original)) : NULL_TREE;
+    if (!object || !is_distinct_object(into, object) || into.object_bases.size() == USHRT_MAX)
+        return;
+    tree *base = base_of(access);
+    if (TREE_CODE(*base) != MEM_REF)
+        *base = object_at(into, *base, build_fold_addr_expr(*base));
+    if (MR_DEPENDENCE_CLIQUE(*base) != 0)
+        return;
+    MR_DEPENDENCE_CLIQUE(*base) = into.objects_clique;
+    MR_DEPENDENCE_BASE(*base) = into.object_bases.emplace(object, into.object_bases.size() + 1).first->second;
+}
+
+/* Only the base moves, so the path to a bit-field or an element stays. */
+void displace_base(body &into, tree *access, tree bytes)
+{
+    tree *base = base_of(access);
     if (TREE_CODE(*base) != MEM_REF)
         *base = object_at(into, *base, address_within(*base, 0));
     TREE_OPERAND(*base, 0) = displaced_address(into, TREE_OPERAND(*base, 0), bytes);
@@ -171,6 +203,8 @@ void lower_copy(body &into, const draft_stmt *stmt)
     if (clobbers_borrowed(into, stmt))
         return;
     gimple *copy = copy_stmt(into, original);
+    for (unsigned i = 0; into.objects_clique && i < gimple_num_ops(copy); i++)
+        tell_apart(into, gimple_op_ptr(copy, i), gimple_op(original, i));
     VEC_EACH(change, stmt->displacements)
         displace(into, stmt, copy, change);
     VEC_EACH(change, stmt->replacements)

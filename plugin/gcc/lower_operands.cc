@@ -23,7 +23,8 @@ tree never_warned(tree decl)
 
 tree new_object(tree type, const char *name, unsigned alignment)
 {
-    tree object = create_tmp_var(type, name);
+    tree object = create_tmp_var_raw(type, name);
+    gimple_add_tmp_var(object);
     DECL_SOURCE_LOCATION(object) = UNKNOWN_LOCATION;
     SET_DECL_ALIGN(object, std::max(alignment, DECL_ALIGN(object)));
     return never_warned(object);
@@ -251,11 +252,17 @@ unsigned copy_clique(body &into, unsigned clique)
     if (clique == 0 || (clique == 1 && into.is_edit()))
         return clique;
     unsigned &copy = into.cliques[clique];
-    if (!copy && cfun->last_clique < USHRT_MAX) {
-        cfun->last_clique = std::max<unsigned short>(cfun->last_clique, 1) + 1;
-        copy = cfun->last_clique;
-    }
+    if (!copy)
+        copy = new_clique();
     return copy;
+}
+
+unsigned new_clique()
+{
+    if (cfun->last_clique == USHRT_MAX)
+        return 0;
+    cfun->last_clique = std::max<unsigned short>(cfun->last_clique, 1) + 1;
+    return cfun->last_clique;
 }
 
 } // namespace lower

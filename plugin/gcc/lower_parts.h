@@ -30,6 +30,10 @@ struct body {
     std::unordered_map<const void *, tree> locals{};
     std::unordered_map<tree, const ir_value *> shared{};
     std::map<unsigned, unsigned> cliques{};
+    /* If named objects are reached through pointers here: the clique that tells them apart, and their bases.
+     */
+    unsigned objects_clique = 0;
+    std::unordered_map<tree, size_t> object_bases{};
     draft_blocks order{};
     /* By draft block. A statement that throws splits its block; there is no last part after a call that does
        not return, and no part at all of a block that is unreachable. */
@@ -87,6 +91,8 @@ tree assigned_value(body &into, const ir_value *value);
 tree lower_operand(body &into, ir_operand operand);
 /* A copy of one of the source's operands that is valid here. */
 tree copy_operand(body &into, tree original);
+/* Both give 0, which promises nothing, once the numbers run out. */
+unsigned new_clique();
 unsigned copy_clique(body &into, unsigned clique);
 
 /* lower_stmts.cc */
