@@ -43,7 +43,8 @@ def best_times(binaries: dict[str, Path], size: str, threads: int, rounds: int) 
     """Each round runs every contender once, so that a slow spell of the machine hits them all."""
     best = dict.fromkeys(binaries, math.inf)
     for _ in range(rounds):
-        runs = {name: run_program(binary, [size], threads, stats=False) for name, binary in binaries.items()}
+        runs = {name: run_program(binary, [size], threads, stats=False, openmp=name != "libpar")
+                for name, binary in binaries.items()}
         for name, run in runs.items():
             require(run.outcome.status == 0, f"the {name} build ended with status {run.outcome.status}")
             if name in MUST_MATCH_PLAIN:

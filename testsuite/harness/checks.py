@@ -32,7 +32,8 @@ def run_with_plugin(context: Context, source: Path, flags: Sequence[str], plain:
     try:
         run = run_program(binary, arguments)
         require_same(plain, run)
-        require_same(plain, run_program(binary, arguments, threads=5, stats=False))
+        # With OpenMP's variables set, the runtime starts its threads in another way.
+        require_same(plain, run_program(binary, arguments, threads=5, stats=False, openmp=True))
     except Failure as failure:
         raise Failure(f"with {' '.join(flags)}\n{failure}") from None
     return diagnostics, run

@@ -96,12 +96,15 @@ def read_sites(path: Path) -> list[Site]:
             for entry in json.loads(path.read_text())["sites"]]
 
 
-def run_program(binary: Path, arguments: Sequence[str] = (), threads: int = 2, stats: bool = True) -> Run:
+def run_program(binary: Path, arguments: Sequence[str] = (), threads: int = 2, stats: bool = True,
+                openmp: bool = False) -> Run:
     """Runs in an empty folder and under a fixed name, since messages such as assert's show the name."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, stats_file = Path(scratch, "cwd"), Path(scratch, "stats.json")
         folder.mkdir()
-        variables = {"PAR_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
+        variables = {"PAR_THREADS": str(threads)}
+        if openmp:
+            variables["OMP_NUM_THREADS"] = str(threads)
         if stats:
             variables["PAR_STATS"] = str(stats_file)
         outcome = execute(["program", *arguments], folder, variables, PROGRAM_SECONDS, binary)
