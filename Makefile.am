@@ -61,24 +61,24 @@ SOURCE_FOLDERS = abi footprint plugin runtime
 
 # Headers and tests need no listing.
 dist-hook:
-	cd $(srcdir) && find $(SOURCE_FOLDERS) testsuite -type f \( -name '*.h' -o -path 'testsuite/*' \
+	cd $(srcdir) && find $(SOURCE_FOLDERS) testsuite -type f \( -name '*.h' -o -name '*.def' -o -path 'testsuite/*' \
 	    \( -name '*.c' -o -name '*.cc' -o -name '*.f90' -o -name '*.py' -o -name '*.txt' \) \) \
 	    -exec cp -np --parents -t $(abspath $(distdir)) {} +
 
 # 'make lint' is all of the checks below; each also works alone.
 TIDY = xargs -r -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS)
-IN_SOURCES = find $(addprefix $(srcdir)/,$(SOURCE_FOLDERS) testsuite)
+FIND_CODE = find $(addprefix $(srcdir)/,$(SOURCE_FOLDERS) testsuite)
 
 .PHONY: lint lint-format lint-tidy lint-scripts
 lint: lint-format lint-scripts lint-tidy
 
 lint-format:
-	$(IN_SOURCES) -name '*.[ch]' -o -name '*.cc' | xargs clang-format --dry-run -Werror
+	$(FIND_CODE) -name '*.[ch]' -o -name '*.cc' | xargs clang-format --dry-run -Werror
 
 # A twin differs from its workload by a few lines, and needs OpenMP's headers.
 lint-tidy: $(BUILT_SOURCES)
-	$(IN_SOURCES) -name '*.c' ! -name '*.omp.c' | $(TIDY) $(AM_CFLAGS)
-	$(IN_SOURCES) -name '*.cc' | $(TIDY) $(AM_CXXFLAGS)
+	$(FIND_CODE) -name '*.c' ! -name '*.omp.c' | $(TIDY) $(AM_CFLAGS)
+	$(FIND_CODE) -name '*.cc' | $(TIDY) $(AM_CXXFLAGS)
 
 lint-scripts:
 	cd $(srcdir) && shellcheck bootstrap .ci/run && flake8 testsuite && \
