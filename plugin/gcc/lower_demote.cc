@@ -18,7 +18,7 @@ using demotions = std::map<unsigned, tree>;
 void copy_definition(tree name, tree variable)
 {
     gimple *definition = SSA_NAME_DEF_STMT(name);
-    if (SSA_NAME_IS_DEFAULT_DEF(name) && VAR_P(SSA_NAME_VAR(name)))
+    if (SSA_NAME_IS_DEFAULT_DEF(name) && !incoming_decl(name))
         return;
     gimple *copy = quiet(gimple_build_assign(variable, name));
     if (SSA_NAME_IS_DEFAULT_DEF(name)) {

@@ -64,9 +64,8 @@ tree draft_object(body &into, const ir_object *object)
 /* A clone's parameters, static chain and result slot are variables in their own right. */
 const void *variable_key(const body &into, tree name)
 {
-    bool is_incoming =
-        into.drafted->kind == DRAFT_CLONE && SSA_NAME_IS_DEFAULT_DEF(name) && !VAR_P(SSA_NAME_VAR(name));
-    return is_incoming ? SSA_NAME_VAR(name) : name;
+    tree incoming = into.drafted->kind == DRAFT_CLONE ? incoming_decl(name) : NULL_TREE;
+    return incoming ? incoming : name;
 }
 
 tree read_name(body &into, tree name)
@@ -125,6 +124,12 @@ tree copy_expression(body &into, tree original)
 }
 
 } // namespace
+
+tree incoming_decl(tree name)
+{
+    tree decl = SSA_NAME_VAR(name);
+    return decl && SSA_NAME_IS_DEFAULT_DEF(name) && !VAR_P(decl) ? decl : NULL_TREE;
+}
 
 tree new_variable(tree type)
 {

@@ -77,6 +77,8 @@ tree global_address(const symbols &globals, ir_operand address);
 tree address_within(tree object, int64_t offset);
 
 /* lower_operands.cc */
+/* The parameter, static chain or result slot whose first value this is; else null. */
+tree incoming_decl(tree name);
 tree new_variable(tree type);
 /* Marks a statement of our own, about which no warning would make sense. */
 gimple *quiet(gimple *stmt);

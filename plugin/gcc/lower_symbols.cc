@@ -43,11 +43,11 @@ tree copy_for_clone(tree decl)
     return copy;
 }
 
-std::vector<tree> declare_parameters(const draft_function *drafted)
+std::vector<tree> declare_parameters(const draft_function *drafted, tree cloned)
 {
     std::vector<tree> parameters;
-    if (drafted->kind == DRAFT_CLONE)
-        for (tree old = DECL_ARGUMENTS(tree_of(*drafted->source)); old; old = DECL_CHAIN(old))
+    if (cloned)
+        for (tree old = DECL_ARGUMENTS(cloned); old; old = DECL_CHAIN(old))
             parameters.push_back(copy_for_clone(old));
     VEC_EACH(added, drafted->parameters) {
         tree type = type_of(added->type);
@@ -57,16 +57,15 @@ std::vector<tree> declare_parameters(const draft_function *drafted)
     return parameters;
 }
 
-void give_signature(tree decl, const draft_function *drafted)
+void give_signature(tree decl, const draft_function *drafted, tree cloned)
 {
-    tree source = drafted->kind == DRAFT_CLONE ? tree_of(*drafted->source) : NULL_TREE;
-    tree returned = source ? TREE_TYPE(TREE_TYPE(source)) : type_of(drafted->handle->result);
-    DECL_RESULT(decl) = source ? copy_for_clone(DECL_RESULT(source))
+    tree returned = cloned ? TREE_TYPE(TREE_TYPE(cloned)) : type_of(drafted->handle->result);
+    DECL_RESULT(decl) = cloned ? copy_for_clone(DECL_RESULT(cloned))
                                : artificial(build_decl(UNKNOWN_LOCATION, RESULT_DECL, NULL_TREE, returned));
     DECL_CONTEXT(DECL_RESULT(decl)) = decl;
     std::vector<tree> types;
     tree *link = &DECL_ARGUMENTS(decl);
-    for (tree parameter : declare_parameters(drafted)) {
+    for (tree parameter : declare_parameters(drafted, cloned)) {
         DECL_CONTEXT(parameter) = decl;
         types.push_back(TREE_TYPE(parameter));
         *link = parameter;
@@ -105,7 +104,7 @@ tree declare_function(const draft_function *drafted)
     TREE_NOTHROW(decl) = 1;
     DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
     DECL_NO_INLINE_WARNING_P(decl) = 1;
-    give_signature(decl, drafted);
+    give_signature(decl, drafted, drafted->kind == DRAFT_CLONE ? source : NULL_TREE);
     if (source)
         inherit_options(decl, source, drafted->kind == DRAFT_CLONE);
     else

@@ -69,8 +69,9 @@ void draft_unreachable(draft_block *block)
 
 static draft_place *place_at(draft_function *edit, const ir_stmt *before, const ir_edge *along)
 {
-    assert(edit->kind == DRAFT_EDIT && (before ? before->block : along->from)->function == edit->source);
-    assert(before ? before->op != IR_PHI : along->kind == IR_NORMAL_EDGE);
+    assert(edit->kind == DRAFT_EDIT);
+    assert(!before || (before->op != IR_PHI && before->block->function == edit->source));
+    assert(!along || (along->kind == IR_NORMAL_EDGE && along->from->function == edit->source));
     VEC_EACH(known, edit->places)
         if (known->before == before && known->along == along)
             return known;

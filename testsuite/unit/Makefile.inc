@@ -2,3 +2,4 @@
 ## To link something else:  testsuite_unit_NAME_LDADD = libparrt.la $(CHECK_LIBS)
 check_PROGRAMS += testsuite/unit/survey
 check_PROGRAMS += testsuite/unit/survey_property
+check_PROGRAMS += testsuite/unit/draft
