@@ -4,23 +4,35 @@
 
 #include "ir/query.h"
 
-enum { DEEPEST_CONTEXT = 16, LARGEST_ALLOCATOR = 300, DEEPEST_ALLOCATOR = 4 };
+enum {
+    DEEPEST_CONTEXT = 16,
+    MOST_CONTEXTS = 24, /* of one function, unless it is tiny or a wrapper */
+    TINY_FUNCTION = 48,
+    LARGEST_WRAPPER = 300,
+    DEEPEST_WRAPPER = 4
+};
 
-static bool allocates(pt_model *model, const ir_function *function, int depth)
+static bool is_wrapper(pt_model *model, const ir_function *function, int depth);
+
+static bool is_worth_wrapping(pt_model *model, const ir_stmt *call, int depth)
 {
-    int8_t *known = &model->functions[function->id].allocates;
-    if (*known || depth == 0 || !ir_has_body(function) || function->stmts.count > LARGEST_ALLOCATOR)
+    const library_call *described = library_describe(model->memory, call);
+    if (described)
+        return described->role == LIBRARY_ALLOCATES || described->role == LIBRARY_REALLOCATES ||
+               described->stores_fresh;
+    return (model->closed && model->closed->is_notable[ir_callee(call)->id]) ||
+           is_wrapper(model, ir_callee(call), depth);
+}
+
+static bool is_wrapper(pt_model *model, const ir_function *function, int depth)
+{
+    int8_t *known = &model->functions[function->id].is_wrapper;
+    if (*known || depth == 0 || !ir_has_body(function) || function->stmts.count > LARGEST_WRAPPER)
         return *known > 0;
     *known = -1;
-    VEC_EACH(stmt, function->stmts) {
-        if (stmt->op != IR_CALL || !ir_callee(stmt))
-            continue;
-        const library_call *described = library_describe(model->memory, stmt);
-        if (described ? described->role == LIBRARY_ALLOCATES || described->role == LIBRARY_REALLOCATES ||
-                            described->stores_fresh
-                      : allocates(model, ir_callee(stmt), depth - 1))
+    VEC_EACH(stmt, function->stmts)
+        if (stmt->op == IR_CALL && ir_callee(stmt) && is_worth_wrapping(model, stmt, depth - 1))
             *known = 1;
-    }
     return *known > 0;
 }
 
@@ -34,8 +46,17 @@ static bool spend(int64_t *spare, const ir_function *function)
 
 static bool affords_context(pt_model *model, const ir_function *function)
 {
-    return !model->functions[function->id].contexts.count || spend(&model->spare_stmts, function) ||
-           (allocates(model, function, DEEPEST_ALLOCATOR) && spend(&model->spare_allocator_stmts, function));
+    const uint32_t contexts = model->functions[function->id].contexts.count;
+    const bool returns_pointers = function->result.kind == IR_POINTER || function->result.kind == IR_OTHER;
+    if (function->traits & IR_NO_RETURN ||
+        (!returns_pointers && !function->parameters.count && !function->chain))
+        return false;
+    if (!contexts)
+        return true;
+    if (is_wrapper(model, function, DEEPEST_WRAPPER) && spend(&model->spare_wrapper_stmts, function))
+        return true;
+    return (contexts < MOST_CONTEXTS || function->stmts.count <= TINY_FUNCTION) &&
+           spend(&model->spare_stmts, function);
 }
 
 static pt_context *context_for(const pt_call *call, ir_function *function)
@@ -130,13 +151,34 @@ void pt_enter_from_outside(pt_model *model, ir_function *function)
         pt_transfer(model, pt_value_slot(pt_escaped(model->solver)), context->result);
 }
 
+static bool call_library(pt_model *model, pt_context *context, const ir_stmt *stmt)
+{
+    const library_call *described = library_describe(model->memory, stmt);
+    if (!described || (described->spells_pointers && !model->closed) || described->role == LIBRARY_JUMPS)
+        return false;
+    pt_constrain_library(model, context, stmt, described);
+    return true;
+}
+
+/* Programs keep malloc and free in variables, for their users to replace. */
+static bool call_library_indirectly(const pt_call *call, ir_function *function)
+{
+    if (!function || call->stmt->callee.kind != IR_VALUE)
+        return false;
+    ir_stmt *direct = ARENA_NEW(call->model->memory, ir_stmt);
+    *direct = *call->stmt;
+    direct->callee = (ir_operand){.kind = IR_FUNCTION, .type = ir_pointer_type(), .function = function};
+    const library_call *described = library_describe(call->model->memory, direct);
+    return described && described->callback < 0 && call_library(call->model, call->caller, direct);
+}
+
 /* Variables turn up here when a table mixes functions with data. They cannot be called. */
 static void call_place(pt_place *place, void *call)
 {
     const pt_region *region = place->region;
     if (region->function && ir_has_body(region->function))
         call_body(call, region->function);
-    else if (!region->object)
+    else if (!region->object && !call_library_indirectly(call, region->function))
         call_unknown(call);
 }
 
@@ -154,12 +196,10 @@ void pt_call_through(pt_call *call, pt_node *callees)
 
 void pt_constrain_call(pt_model *model, pt_context *context, const ir_stmt *stmt)
 {
-    const library_call *described = library_describe(model->memory, stmt);
-    if (described && !described->spells_pointers && described->role != LIBRARY_JUMPS) {
-        pt_constrain_library(model, context, stmt, described);
+    if (call_library(model, context, stmt))
         return;
-    }
-    if (model->extension && ir_callee(stmt) && model->extension(model, context, stmt))
+    if (model->closed && ir_callee(stmt) &&
+        model->closed->constrain(model, context, stmt, model->closed->data))
         return;
     pt_call *call = pt_call_new(model, context, stmt);
     VEC_EACH(argument, stmt->args)

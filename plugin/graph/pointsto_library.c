@@ -22,27 +22,30 @@ static pt_node *moved(const library_site *site, pt_node *pointer, int64_t stride
     return node;
 }
 
-static pt_node *fresh_memory(const library_site *site)
+pt_node *pt_allocate(pt_model *model, pt_context *context, const ir_stmt *call)
 {
-    pt_region *region = pt_region_new(site->model->solver);
-    region->allocation = site->stmt;
-    region->owner = site->context;
-    return pt_address(site->model->solver, region);
+    pt_region *region = pt_region_new(model->solver);
+    region->allocation = call;
+    region->owner = context;
+    return pt_address(model->solver, region);
 }
 
 /* A size that varies is a series of elements, which keeps their fields apart. */
+pt_span pt_span_of_access(const ir_stmt *call, library_access access)
+{
+    if (access.extent == EXTENT_FIXED)
+        return (pt_span){0, 0, access.bytes};
+    if (access.extent != EXTENT_SIZED)
+        return PT_ANYWHERE;
+    const ir_operand size = call->args.at[access.size];
+    const int64_t element = pt_divisor(size);
+    const bool is_single = size.kind == IR_INT && size.number == element && access.count < 0;
+    return (pt_span){0, is_single ? 0 : element, element};
+}
+
 static pt_slot accessed(const library_site *site, library_access access)
 {
-    pt_span span = PT_ANYWHERE;
-    if (access.extent == EXTENT_FIXED) {
-        span = (pt_span){0, 0, access.bytes};
-    } else if (access.extent == EXTENT_SIZED) {
-        const ir_operand size = site->stmt->args.at[access.size];
-        const int64_t element = pt_divisor(size);
-        span = (pt_span){0, size.kind == IR_INT && size.number == element && access.count < 0 ? 0 : element,
-                         element};
-    }
-    return pt_memory_slot(argument(site, access.argument), span);
+    return pt_memory_slot(argument(site, access.argument), pt_span_of_access(site->stmt, access));
 }
 
 static bool moves_raw_bytes(const library_call *described, library_access access)
@@ -60,7 +63,7 @@ static void constrain_write(const library_site *site, library_access access)
     if (described->ends_in >= 0)
         pt_transfer(model, written, pt_value_slot(moved(site, argument(site, described->ends_in), 1)));
     if (described->stores_fresh)
-        pt_transfer(model, written, pt_value_slot(fresh_memory(site)));
+        pt_transfer(model, written, pt_value_slot(pt_allocate(model, site->context, site->stmt)));
     if (moves_raw_bytes(described, access))
         pt_transfer(model, written, pt_value_slot(pt_outside(model->solver)));
     VEC_EACH(source, described->accesses)
@@ -88,10 +91,10 @@ static pt_node *result_of(const library_site *site)
     const library_call *described = site->described;
     pt_model *model = site->model;
     if (described->role == LIBRARY_ALLOCATES)
-        return fresh_memory(site);
+        return pt_allocate(model, site->context, site->stmt);
     if (described->role == LIBRARY_REALLOCATES) {
         /* Leading to the old block too stands for copying its contents. */
-        pt_node *either = fresh_memory(site);
+        pt_node *either = pt_allocate(model, site->context, site->stmt);
         pt_flow(model->solver, either, argument(site, 0), PT_EXACT);
         return either;
     }

@@ -170,6 +170,16 @@ static void constrain_opaque(pt_model *model, pt_context *context, const ir_stmt
         pt_expose(model, context, stmt->dest);
 }
 
+/* Following the bits of pointers through every number would only make warnings vaguer. */
+static bool is_mere_number(const ir_stmt *stmt)
+{
+    const ir_type type = stmt->dest.type;
+    if (stmt->dest.kind == IR_NONE || stmt->op == IR_CALL || type.kind == IR_POINTER || type.kind == IR_OTHER)
+        return false;
+    return type.kind == IR_FLOAT || type.bytes < WORD ||
+           (stmt->op != IR_COPY && stmt->op != IR_CONVERT && stmt->op != IR_PHI);
+}
+
 static void constrain_stmt(pt_model *model, pt_context *context, const ir_stmt *stmt)
 {
     ir_operand pointer;
@@ -211,7 +221,8 @@ static void constrain_stmt(pt_model *model, pt_context *context, const ir_stmt *
 static void constrain_context(pt_model *model, pt_context *context)
 {
     VEC_EACH(stmt, context->function->stmts)
-        constrain_stmt(model, context, stmt);
+        if (!model->closed || !is_mere_number(stmt))
+            constrain_stmt(model, context, stmt);
     /* An asm may define several. */
     VEC_EACH(value, context->function->values)
         if (value->definition && value->definition->op == IR_OPAQUE)
@@ -306,6 +317,8 @@ static bool enter_functions(pt_model *model)
     VEC_EACH(function, model->unit->functions)
         if (pt_is_main(function))
             pt_enter_from_outside(model, function);
+    if (model->closed && model->contexts.count)
+        return settle(model);
     settle(model);
     VEC_EACH(function, model->unit->functions)
         if (function->traits & IR_VISIBLE || function->replaceable)
@@ -318,7 +331,7 @@ static bool enter_functions(pt_model *model)
     return settle(model);
 }
 
-pt_model *pt_model_new(ir_unit *unit, pt_extension *extension)
+pt_model *pt_model_new(ir_unit *unit, const pt_closed_world *closed)
 {
     int64_t stmts = 0;
     VEC_EACH(function, unit->functions)
@@ -327,15 +340,16 @@ pt_model *pt_model_new(ir_unit *unit, pt_extension *extension)
     pt_model *model = ARENA_NEW(unit->memory, pt_model);
     model->unit = unit;
     model->memory = unit->memory;
-    model->extension = extension;
-    model->solver = pt_solver_new(unit->memory, BASE_STEPS + STEPS_PER_STMT * (uint64_t)stmts);
+    model->closed = closed;
+    model->solver = pt_solver_new(unit->memory, BASE_STEPS + STEPS_PER_STMT * (uint64_t)stmts, !closed);
     model->functions = ARENA_ARRAY(unit->memory, pt_function, unit->functions.count);
     model->globals = ARENA_ARRAY(unit->memory, pt_node *, unit->objects.count);
     model->local_indices = ARENA_ARRAY(unit->memory, uint32_t, unit->objects.count);
     model->spare_stmts = MIN(BASE_SPARE_STMTS + SPARE_STMTS_PER_STMT * stmts, MOST_SPARE_STMTS);
-    model->spare_allocator_stmts = model->spare_stmts;
+    model->spare_wrapper_stmts = model->spare_stmts;
     add_objects(model);
     add_library_objects(model);
-    pt_watch(model->solver, pt_escaped(model->solver), note_escaped_function, model);
+    if (!closed)
+        pt_watch(model->solver, pt_escaped(model->solver), note_escaped_function, model);
     return enter_functions(model) ? model : NULL;
 }

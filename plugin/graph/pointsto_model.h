@@ -42,34 +42,41 @@ typedef struct {
     pt_context *from_outside; /* for calls from other units; main's too */
     pt_node *address;
     uint32_t local_count;
-    int8_t allocates; /* 0 until it is known, then 1 or -1 */
+    int8_t is_wrapper; /* 0 until it is known, then 1 or -1 */
 } pt_function;
 
 typedef struct pt_model pt_model;
-/* Adds the constraints of a direct call that library.def does not describe, or returns false. */
-typedef bool pt_extension(pt_model *model, pt_context *context, const ir_stmt *call);
+
+/* A model for warnings, which proves nothing. It takes the unit for the whole program, so nothing escapes,
+   and follows a pointer only while it stays in one piece. */
+typedef struct {
+    /* Adds the constraints of a direct call that library.def does not describe, or returns false. */
+    bool (*constrain)(pt_model *model, pt_context *context, const ir_stmt *call, void *data);
+    void *data;
+    const bool *is_notable; /* by function id: its wrappers deserve contexts, as an allocator's do */
+} pt_closed_world;
 
 struct pt_model {
     ir_unit *unit;
     arena *memory;
     pt_solver *solver;
-    pt_extension *extension;
-    pt_function *functions;  /* by function id */
-    pt_node **globals;       /* their addresses, by object id */
-    uint32_t *local_indices; /* by object id */
+    const pt_closed_world *closed; /* or NULL */
+    pt_function *functions;        /* by function id */
+    pt_node **globals;             /* their addresses, by object id */
+    uint32_t *local_indices;       /* by object id */
     pt_node *errno_address, *table_address;
     VEC(pt_context *) contexts;
     uint32_t constrained; /* how many of them */
-    int64_t spare_stmts, spare_allocator_stmts;
+    int64_t spare_stmts, spare_wrapper_stmts;
 };
 
-/* Builds and solves; NULL if that would take too long. `extension` may be NULL. */
-pt_model *pt_model_new(ir_unit *unit, pt_extension *extension);
+/* Builds and solves; NULL if that would take too long. `closed` may be NULL. */
+pt_model *pt_model_new(ir_unit *unit, const pt_closed_world *closed);
 /* The node of an operand that is not IR_MEMORY, if it has one, without the offset of an IR_ADDRESS. */
 pt_node *pt_existing_node(const pt_model *model, const pt_context *context, ir_operand operand);
 bool pt_is_main(const ir_function *function);
 
-/* For the files that build it, and extensions. */
+/* For the files that build it. */
 
 typedef struct {
     pt_model *model;
@@ -94,6 +101,10 @@ pt_call *pt_call_new(pt_model *model, pt_context *caller, const ir_stmt *stmt);
 /* Makes the call to everything that the node holds. */
 void pt_call_through(pt_call *call, pt_node *callees);
 void pt_constrain_call(pt_model *model, pt_context *context, const ir_stmt *stmt);
+/* The address of a new region for what the call allocates. */
+pt_node *pt_allocate(pt_model *model, pt_context *context, const ir_stmt *call);
+/* The bytes that one of a library call's accesses may touch, from its argument. */
+pt_span pt_span_of_access(const ir_stmt *call, library_access access);
 void pt_constrain_library(pt_model *model, pt_context *context, const ir_stmt *stmt,
                           const library_call *described);
 

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_PLACES = 24, /* in a region; later ones are "anywhere" */
-    MOST_CELLS = 64,  /* likewise, of loads and of stores */
+    MOST_PLACES = 64, /* in a region; later ones are "anywhere" */
+    MOST_CELLS = 512, /* likewise, of loads and of stores */
     SHORT_SET = 8,    /* longer ones are also entered in the solver's hash table */
     LARGEST_SPAN = 1 << 30
 };
@@ -37,6 +37,7 @@ struct pt_cell {
 struct pt_solver {
     arena *memory;
     uint64_t steps, budget;
+    bool is_sound;
     uint32_t nodes, regions, places;
     GQueue *queue;
     GHashTable *members;
@@ -83,7 +84,7 @@ bool pt_overlap(pt_span a, pt_span b)
     return modulo(distance, stride) < a.size || modulo(-distance, stride) < b.size;
 }
 
-static bool same_span(pt_span a, pt_span b)
+bool pt_same_span(pt_span a, pt_span b)
 {
     return a.offset == b.offset && a.stride == b.stride && a.size == b.size;
 }
@@ -111,7 +112,7 @@ static pt_place *place_in(pt_solver *solver, pt_region *region, pt_span span)
 {
     span.size = 0;
     VEC_EACH(place, region->places)
-        if (same_span(place->span, span) || region->is_outside)
+        if (pt_same_span(place->span, span) || region->is_outside)
             return place;
     if (region->places.count >= MOST_PLACES && span.stride != 1)
         return place_in(solver, region, PT_ANYWHERE);
@@ -158,9 +159,9 @@ static pt_node *cell_in(pt_solver *solver, pt_region *region, pt_span span, bool
     const __typeof__(region->loads) opposite = is_store ? region->loads : region->stores;
     solver->steps += 1 + cells->count / SHORT_SET;
     VEC_EACH(cell, *cells)
-        if (same_span(cell->span, span))
+        if (pt_same_span(cell->span, span))
             return cell->node;
-    if (cells->count >= MOST_CELLS && !same_span(span, PT_ANYWHERE))
+    if (cells->count >= MOST_CELLS && !pt_same_span(span, PT_ANYWHERE))
         return cell_in(solver, region, PT_ANYWHERE, is_store);
 
     pt_cell *cell = ARENA_NEW(solver->memory, pt_cell);
@@ -182,10 +183,12 @@ static bool is_open(const pt_region *region)
 static void apply(pt_solver *solver, rule applied, pt_place *place)
 {
     pt_region *region = place->region;
-    if (applied.kind == RULE_FLOW && same_span(applied.span, PT_EXACT)) {
+    if (applied.kind == RULE_FLOW && pt_same_span(applied.span, PT_EXACT)) {
         add_place(solver, applied.other, place);
         return;
     }
+    if (!solver->is_sound && applied.span.stride == 1 && place->span.offset && !place->span.stride)
+        applied.span.stride = 0;
     const pt_span span = pt_shifted(place->span, applied.span);
     solver->steps++;
     switch (applied.kind) {
@@ -297,11 +300,12 @@ void pt_peek(const pt_solver *solver, const pt_place *place, pt_span span, pt_wa
                 visit(held, context);
 }
 
-pt_solver *pt_solver_new(arena *memory, uint64_t budget)
+pt_solver *pt_solver_new(arena *memory, uint64_t budget, bool is_sound)
 {
     pt_solver *solver = ARENA_NEW(memory, pt_solver);
     solver->memory = memory;
     solver->budget = budget;
+    solver->is_sound = is_sound;
     solver->queue = arena_own(memory, g_queue_new(), (GDestroyNotify)g_queue_free);
     solver->members =
         arena_own(memory, g_hash_table_new(hash_member, NULL), (GDestroyNotify)g_hash_table_unref);
@@ -310,6 +314,7 @@ pt_solver *pt_solver_new(arena *memory, uint64_t budget)
     solver->outside = pt_address(solver, outside);
     solver->outside->seen = 1;
     solver->escaped = pt_node_new(solver);
-    pt_watch(solver, solver->escaped, let_escape, solver);
+    if (is_sound)
+        pt_watch(solver, solver->escaped, let_escape, solver);
     return solver;
 }

@@ -39,8 +39,9 @@ struct pt_place {
 
 typedef void pt_watcher(pt_place *place, void *context);
 
-/* It gives up after about `budget` steps. */
-pt_solver *pt_solver_new(arena *memory, uint64_t budget);
+/* It gives up after about `budget` steps. Unless it is sound, nothing escapes, and a pointer that steps
+   through a member's bytes is taken to stay at that member. */
+pt_solver *pt_solver_new(arena *memory, uint64_t budget, bool is_sound);
 pt_node *pt_node_new(pt_solver *solver);
 pt_region *pt_region_new(pt_solver *solver);
 uint32_t pt_region_count(const pt_solver *solver);
@@ -70,6 +71,7 @@ void pt_peek(const pt_solver *solver, const pt_place *place, pt_span span, pt_wa
 int64_t pt_gcd(int64_t a, int64_t b);
 /* `span`, measured from anywhere in `start`. */
 pt_span pt_shifted(pt_span start, pt_span span);
+bool pt_same_span(pt_span a, pt_span b);
 bool pt_overlap(pt_span a, pt_span b);
 
 #endif
