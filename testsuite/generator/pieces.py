@@ -37,8 +37,7 @@ def carried(declaration: str, code: str) -> Piece:
 
 def failure(rng: Random, condition: str, last: bool) -> Piece:
     """Only the last kernel may end the program, so that all of them run."""
-    ways = [f"if ({condition}) longjmp(escape, 1);"]
-    if last:
-        ways += [f"if ({condition}) exit(3);", f"assert(!({condition}));",
-                 f'if ({condition}) {{ fprintf(stderr, "giving up\\n"); exit(4); }}']
-    return Piece(rng.choice(ways))
+    if not last:
+        return Piece(f"if ({condition}) longjmp(escape, 1);")
+    return Piece(rng.choice([f"if ({condition}) exit(3);", *[f"assert(!({condition}));"] * 2,
+                             f'if ({condition}) {{ fprintf(stderr, "giving up\\n"); exit(4); }}']))
