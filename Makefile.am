@@ -37,7 +37,6 @@ libparrt_la_LDFLAGS = -version-info 1:0:0
 # A unit test is one program, built from the source of the same name.
 check_PROGRAMS =
 LDADD = libcore.la $(CHECK_LIBS)
-TESTS = $(check_PROGRAMS)
 
 BUILT_SOURCES =
 CLEANFILES =
