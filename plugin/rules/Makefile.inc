@@ -1,2 +1,21 @@
 ## One line for each source:  libcore_la_SOURCES += plugin/rules/NAME.c
 ## A .y or .l file is listed likewise; add the header of a .y file to BUILT_SOURCES.
+libcore_la_SOURCES += plugin/rules/check.c
+libcore_la_SOURCES += plugin/rules/facts.c
+libcore_la_SOURCES += plugin/rules/lexer.l
+libcore_la_SOURCES += plugin/rules/match.c
+libcore_la_SOURCES += plugin/rules/nodes.c
+libcore_la_SOURCES += plugin/rules/order.c
+libcore_la_SOURCES += plugin/rules/parser.y
+libcore_la_SOURCES += plugin/rules/proposal.c
+libcore_la_SOURCES += plugin/rules/reach.c
+libcore_la_SOURCES += plugin/rules/syntax.c
+libcore_la_SOURCES += plugin/rules/verbs.c
+BUILT_SOURCES += plugin/rules/parser.h
+
+## The built-in patterns, as the bytes of an array.
+BUILT_SOURCES += plugin/rules/patterns.inc
+CLEANFILES += plugin/rules/patterns.inc
+EXTRA_DIST += patterns.def
+plugin/rules/patterns.inc: patterns.def
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $(srcdir)/patterns.def | sed 's/[0-9][0-9]*/&,/g' >$@

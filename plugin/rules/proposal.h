@@ -5,6 +5,7 @@
 #include "plan/cost.h"
 #include "plan/options.h"
 #include "report/remark.h"
+#include "rules/syntax.h"
 
 /* Each action on a loop allows one more technique there. The planner uses the fewest that serve. */
 typedef enum {
@@ -30,5 +31,8 @@ typedef VEC(proposal) proposals;
 
 /* Matches the built-in patterns. Each (action, subject) comes once, from the first pattern that asks. */
 proposals rules_propose(const unit_graph *graph, cost_model *costs, const options *settings, remarks *said);
+/* Likewise, with these patterns in their place. */
+proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph, cost_model *costs,
+                             const options *settings, remarks *said);
 
 #endif

@@ -1,0 +1,28 @@
+/* What a rule can ask about a node. */
+#ifndef LIBPAR_RULES_FACTS_H
+#define LIBPAR_RULES_FACTS_H
+
+#include "rules/nodes.h"
+#include "rules/syntax.h"
+
+/* Truths are 0 and 1. */
+typedef struct {
+    double number;
+    const char *text;
+} rule_value;
+
+typedef struct rule_fact {
+    const char *name;
+    uint32_t kinds;
+    rule_type type;
+    rule_value (*get)(const node_graph *nodes, const node *subject, uint32_t detail);
+    uint32_t detail;
+} rule_fact;
+
+/* Ends with a NULL name. */
+extern const rule_fact rule_facts[];
+
+duration node_duration(const node_graph *nodes, const node *subject);
+ir_location node_location(const node *subject);
+
+#endif
