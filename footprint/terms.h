@@ -52,7 +52,7 @@ void fp_terms_window(fp_terms *terms, uint64_t first, uint64_t count, bool gathe
 /* Walks the lists on to a batch. Returns how many of its `count` iterations they all reach. */
 uint64_t fp_terms_follow_chains(fp_terms *terms, uint64_t first, uint64_t count);
 
-const fp_set *fp_compute(fp_terms *terms, uint16_t term);
+const fp_set *fp_compute(fp_terms *terms, uint16_t index);
 
 static inline const fp_set *fp_evaluate(fp_terms *terms, uint16_t term)
 {

@@ -100,11 +100,6 @@ uint32_t linear_extent(const linear *a)
     return extent;
 }
 
-bool linear_is_constant(const linear *a)
-{
-    return a && linear_extent(a) == 0;
-}
-
 int64_t linear_gcd(int64_t a, int64_t b)
 {
     while (b != 0) {

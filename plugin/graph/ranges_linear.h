@@ -27,9 +27,15 @@ const linear *linear_divide(arena *memory, const linear *a, int64_t divisor);
 const linear *linear_substitute(arena *memory, const linear *a, uint32_t first, uint32_t count,
                                 const linear *const *values);
 bool linear_equal(const linear *a, const linear *b);
-bool linear_is_constant(const linear *a);
+
 /* One more than the last dimension that it mentions. */
 uint32_t linear_extent(const linear *a);
+
+static inline bool linear_is_constant(const linear *a)
+{
+    return a && linear_extent(a) == 0;
+}
+
 int64_t linear_gcd(int64_t a, int64_t b);
 /* The greatest common divisor of its coefficients, and of those and its constant. */
 int64_t linear_stride(const linear *a);

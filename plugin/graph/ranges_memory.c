@@ -312,9 +312,10 @@ static abstract_value call_function(walk *state, const ir_stmt *call)
     if (library)
         return call_library(state, call, library);
     const ir_function *callee = ir_callee(call);
-    const function_summary *summary = callee ? &state->graph->summaries[callee->id] : NULL;
+    const function_summary *own = &state->graph->summaries[state->function->id];
+    const function_summary *summary = callee ? &state->graph->summaries[callee->id] : own;
     abstract_value unknown = {.roots = argument_roots(state, call)};
-    bool leads_back = summary && summary->component == state->graph->summaries[state->function->id].component;
+    bool leads_back = callee && summary->component == own->component;
     if (callee && ir_has_body(callee) && passes_plainly(call, callee)) {
         if (callee == state->function) {
             VEC_PUSH(state->memory, state->recursions, exact_arguments(state, call));
