@@ -17,7 +17,7 @@
 
 #include <dlfcn.h>
 
-// clang-format off
+#define ir_type gcc_ir_type
 #include <gcc-plugin.h>
 #include <bversion.h>
 #include <backend.h>
@@ -29,6 +29,7 @@
 #include <ssa.h>
 #include <cgraph.h>
 #include <context.h>
+#include <ipa-utils.h>
 #include <pass_manager.h>
 #include <diagnostic.h>
 #include <dumpfile.h>
@@ -63,7 +64,7 @@
 #include <gimple-pretty-print.h>
 #include <tree-ssa.h>
 #include <tree-ssa-loop-manip.h>
-// clang-format on
+#undef ir_type
 
 /* Whether a clobber marks the end of its object's storage. GCC 11 does not tell. */
 inline bool clobber_ends_storage(const gimple *stmt)
@@ -76,5 +77,41 @@ inline bool clobber_ends_storage(const gimple *stmt)
     return gimple_clobber_p(stmt) && VAR_P(gimple_assign_lhs(stmt));
 #endif
 }
+
+/* Whether an ARRAY_REF may go past its array's declared end, as a trailing member's may. */
+inline bool array_may_be_longer(tree reference)
+{
+#if BUILDING_GCC_MAJOR >= 13
+    return array_ref_flexible_size_p(reference);
+#else
+    return array_at_struct_end_p(reference);
+#endif
+}
+
+inline bool decl_has_attribute(tree decl, const char *name)
+{
+    return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
+}
+
+inline void decl_add_attribute(tree decl, const char *name)
+{
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
+}
+
+/* Makes a function current, with its own options, until the end of the scope. */
+class function_scope
+{
+  public:
+    explicit function_scope(tree decl)
+    {
+        push_cfun(DECL_STRUCT_FUNCTION(decl));
+    }
+    ~function_scope()
+    {
+        pop_cfun();
+    }
+    function_scope(const function_scope &) = delete;
+    function_scope &operator=(const function_scope &) = delete;
+};
 
 #endif

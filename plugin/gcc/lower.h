@@ -3,9 +3,7 @@
 #define LIBPAR_GCC_LOWER_H
 
 /* GCC has an enum of the same name as our ir_type. */
-#define ir_type gcc_ir_type
 #include "gcc/gcc.h"
-#undef ir_type
 
 extern "C" {
 #include "ir/draft.h"

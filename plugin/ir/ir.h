@@ -166,6 +166,7 @@ struct ir_stmt {
     ir_operand callee; /* IR_FUNCTION, or IR_VALUE when indirect */
     ir_operand chain;  /* a nested function's static chain */
     bool may_throw;
+    bool lends_dest;    /* IR_CALL: the callee builds its result in dest itself, and so has its address */
     bool ends_lifetime; /* IR_CLOBBER: the object leaves scope */
     ir_block *block;
     ir_location location;

@@ -1,0 +1,143 @@
+/* The plugin's entry point, and its one pass: lift, plan, report, lower. */
+#include "gcc/gcc.h"
+
+#include "gcc/attributes.h"
+#include "gcc/holds.h"
+#include "gcc/lift.h"
+#include "gcc/lower.h"
+#include "gcc/remarks.h"
+
+#include <plugin-version.h>
+
+extern "C" {
+#include "ir/text.h"
+#include "ir/verify.h"
+#include "pipeline.h"
+}
+
+#pragma GCC visibility push(default)
+int plugin_is_GPL_compatible;
+extern "C" int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version);
+#pragma GCC visibility pop
+
+namespace
+{
+
+options settings;
+
+void transform_unit()
+{
+    ir_unit *unit = lift_unit();
+    if (dump_file)
+        fputs(ir_print(unit), dump_file);
+    if (const char *broken = flag_checking ? ir_verify(unit) : nullptr)
+        internal_error("libpar: %s", broken);
+
+    draft *code = draft_new(unit);
+    remarks said = {};
+    pipeline_run(unit, &settings, code, &said);
+    remarks_print(said);
+    if (!seen_error())
+        lower_draft(code);
+    arena_free(unit->memory);
+}
+
+/* These options add effects that the IR does not show, or count on the program's own threads. */
+const char *conflicting_option()
+{
+    const std::pair<bool, const char *> conflicts[] = {
+        {profile_arc_flag, "-fprofile-generate or -fprofile-arcs"},
+        {flag_sanitize & SANITIZE_THREAD, "-fsanitize=thread"},
+        {flag_sanitize & (SANITIZE_ADDRESS | SANITIZE_HWADDRESS), "-fsanitize=address"},
+        {flag_non_call_exceptions, "-fnon-call-exceptions"},
+        {flag_trapv, "-ftrapv"}};
+    for (const auto &conflict : conflicts)
+        if (conflict.first)
+            return conflict.second;
+    return nullptr;
+}
+
+void say_disabled(const char *option)
+{
+    std::string text = std::string("nothing runs in parallel under ") + option;
+    remark why = {REMARK_MISSED, nullptr, nullptr, text.c_str()};
+    remarks_print({&why, 1});
+}
+
+const pass_data libpar_pass_data = {SIMPLE_IPA_PASS, "libpar", OPTGROUP_LOOP, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+
+class libpar_pass : public simple_ipa_opt_pass
+{
+  public:
+    libpar_pass() : simple_ipa_opt_pass(libpar_pass_data, g)
+    {
+    }
+
+    unsigned execute(function * /*none*/) override
+    {
+        holds_release();
+        if (seen_error())
+            return 0;
+        if (const char *option = conflicting_option())
+            say_disabled(option);
+        else
+            transform_unit();
+        holds_catch_up();
+        return 0;
+    }
+};
+
+/* plugin_default_version_check also compares configure's arguments, which repackagers edit. */
+bool check_version(const plugin_gcc_version &running)
+{
+    if (strcmp(running.basever, gcc_version.basever) == 0 &&
+        strcmp(running.datestamp, gcc_version.datestamp) == 0)
+        return true;
+    error("libpar: built for GCC %s (%s), but loaded into GCC %s (%s)", gcc_version.basever,
+          gcc_version.datestamp, running.basever, running.datestamp);
+    return false;
+}
+
+const char *own_directory()
+{
+    Dl_info library = {};
+    dladdr(&settings, &library);
+    char *path = lrealpath(library.dli_fname);
+    *strrchr(path, '/') = '\0';
+    return path;
+}
+
+/* A bad argument fails the compilation by its own error, without GCC's "failed to initialize". */
+void read_arguments(const plugin_name_args &plugin)
+{
+    arena *memory = arena_new();
+    settings = options_default();
+    settings.runtime_directory = own_directory();
+    for (int i = 0; i < plugin.argc; i++)
+        if (const char *problem = options_set(memory, &settings, plugin.argv[i].key, plugin.argv[i].value))
+            error("libpar: %s", problem);
+    /* Not stdout, which carries the assembly under -pipe. */
+    if (settings.help)
+        fputs(options_help(memory), stderr);
+    arena_free(memory);
+}
+
+} // namespace
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+    if (!check_version(*version))
+        return 1;
+    /* With -flto, each unit was transformed when it was compiled. */
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+        return 0;
+    read_arguments(*plugin);
+
+    const char *name = plugin->base_name;
+    register_callback(
+        name, PLUGIN_ATTRIBUTES, [](void *, void *) { attributes_register(); }, nullptr);
+    holds_register(name);
+    register_pass_info position = {new libpar_pass, "profile", 1, PASS_POS_INSERT_AFTER};
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+    return 0;
+}
