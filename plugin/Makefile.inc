@@ -1,1 +1,2 @@
 ## One line for each source:  libcore_la_SOURCES += plugin/NAME.c
+libcore_la_SOURCES += plugin/pipeline.c

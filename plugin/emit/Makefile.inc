@@ -1,2 +1,12 @@
 ## One line for each source:  libcore_la_SOURCES += plugin/emit/NAME.c
 libcore_la_SOURCES += plugin/emit/runtime.c
+libcore_la_SOURCES += plugin/emit/writer.c
+libcore_la_SOURCES += plugin/emit/emit.c
+libcore_la_SOURCES += plugin/emit/library_calls.c
+libcore_la_SOURCES += plugin/emit/task.c
+libcore_la_SOURCES += plugin/emit/launch.c
+libcore_la_SOURCES += plugin/emit/tail.c
+libcore_la_SOURCES += plugin/emit/windows.c
+libcore_la_SOURCES += plugin/emit/statements.c
+libcore_la_SOURCES += plugin/emit/forks.c
+libcore_la_SOURCES += plugin/emit/clones.c

@@ -1,0 +1,140 @@
+#include "emit/clones.h"
+
+#include "emit/statements.h"
+#include "emit/windows.h"
+#include "ir/query.h"
+#include "plan/fork.h"
+
+struct clone_set {
+    bool *special;         /* by frame: its code depends on its context, so it shares its clone with none */
+    draft_function **made; /* by frame */
+};
+
+static bool depends_on_context(const plan *site, const bool *special, const frame *context)
+{
+    VEC_EACH(stmt, context->stmts) {
+        frames callees = frame_callees(context, stmt);
+        if (callees.count && !ir_callee(stmt))
+            return true;
+        VEC_EACH(callee, callees)
+            if (special[callee->id])
+                return true;
+    }
+    return site->forks && context == site->forks->context;
+}
+
+clone_set *clones_new(const plan *site)
+{
+    arena *memory = site->area->memory;
+    frames all = site->facts->tree->all;
+    clone_set *set = ARENA_NEW(memory, clone_set);
+    *set =
+        (clone_set){ARENA_ARRAY(memory, bool, all.count), ARENA_ARRAY(memory, draft_function *, all.count)};
+    VEC_EACH(member, site->facts->all) {
+        handling how = site->handlings[member->id];
+        set->special[member->at.context->id] |= how.region != NO_REGION || how.fences;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t id = all.count; id-- > 0;)
+            if (!set->special[id] && depends_on_context(site, set->special, all.at[id]))
+                changed = set->special[id] = true;
+    }
+    return set;
+}
+
+bool clone_needs_task(const site_writer *owner, const frame *callee)
+{
+    return owner->clones->special[callee->id] && owner->site->regions.count;
+}
+
+writer clone_begin(site_writer *owner, frame *callee, const char *suffix)
+{
+    writer out = writer_new(owner, draft_clone(owner->code, callee->function, suffix), callee);
+    if (clone_needs_task(owner, callee)) {
+        out.task = ir_use(draft_parameter(out.function, ir_pointer_type()));
+        write_window_loads(&out);
+    }
+    return out;
+}
+
+static void write_block_end(writer *out, const ir_stmt *terminator, draft_block **starts)
+{
+    const plan *site = out->owner->site;
+    if (terminator->op == IR_RETURN) {
+        draft_copy_return(out->block, terminator);
+        return;
+    }
+    draft_block *ending = out->block;
+    draft_block **targets =
+        ARENA_ARRAY(site->area->memory, draft_block *, terminator->block->successors.count);
+    VEC_EACH(edge, terminator->block->successors) {
+        if (edge->kind != IR_NORMAL_EDGE)
+            continue;
+        if (graph_doomed(site->area->graph, edge->to)) {
+            targets[edge_index] = write_bail_label(out);
+            continue;
+        }
+        out->block = targets[edge_index] = write_label(out);
+        write_phi_moves(out, edge, NULL);
+        draft_jump(out->block, starts[edge->to->id]);
+    }
+    out->block = ending;
+    write_terminator(out, terminator, targets);
+}
+
+void clone_blocks(writer *out, const ir_stmts *order, statement_writer *each, void *context)
+{
+    const plan *site = out->owner->site;
+    const ir_function *function = out->context->function;
+    draft_block **starts = ARENA_ARRAY(site->area->memory, draft_block *, function->blocks.count);
+    VEC_EACH(block, function->blocks)
+        starts[block->id] = write_label(out);
+    draft_jump(out->block, starts[0]);
+    VEC_EACH(block, function->blocks) {
+        if (graph_doomed(site->area->graph, block))
+            continue;
+        out->block = starts[block->id];
+        ir_stmts stmts = order ? order[block->id] : block->stmts;
+        VEC_EACH(stmt, stmts)
+            if (stmt->op != IR_PHI)
+                each(out, stmt, context);
+        write_block_end(out, ir_terminator(block), starts);
+    }
+}
+
+static void write_plainly(writer *out, const ir_stmt *stmt, void *unused)
+{
+    (void)unused;
+    if (stmt != ir_terminator(stmt->block))
+        write_statement(out, stmt);
+}
+
+static draft_function *clone_of(site_writer *owner, frame *callee)
+{
+    clone_set *set = owner->clones;
+    VEC_EACH(other, owner->site->facts->tree->all)
+        if (set->made[other->id] &&
+            (other == callee ||
+             (other->function == callee->function && !set->special[other->id] && !set->special[callee->id])))
+            return set->made[other->id];
+    writer out = clone_begin(owner, callee, "par_task");
+    set->made[callee->id] = out.function;
+    clone_blocks(&out, NULL, write_plainly, NULL);
+    return out.function;
+}
+
+ir_operand clone_address(site_writer *owner, frame *callee)
+{
+    return draft_function_address(clone_of(owner, callee));
+}
+
+void clone_redirect(writer *out, draft_stmt *call, frame *callee)
+{
+    draft_replace_callee(call, clone_address(out->owner, callee));
+    if (!clone_needs_task(out->owner, callee))
+        return;
+    draft_append_argument(call, out->task);
+    if (windows_may_grow(out->owner->site))
+        write_window_loads(out);
+}

@@ -1,0 +1,105 @@
+#include "emit/windows.h"
+
+#include "ir/query.h"
+
+static bool can_grow(par_region region)
+{
+    return region.treatment == PAR_SUMMED || region.treatment == PAR_VALIDATED;
+}
+
+bool windows_may_grow(const plan *site)
+{
+    VEC_EACH(member, site->facts->all) {
+        handling how = site->handlings[member->id];
+        if (how.checked && can_grow(site->regions.at[how.region]))
+            return true;
+    }
+    return false;
+}
+
+static void load_field(writer *out, ir_value **variable, int64_t offset)
+{
+    if (!*variable)
+        *variable = draft_variable(out->function, word_type());
+    draft_assign(out->block, *variable, draft_load(out->block, word_type(), out->task, offset));
+}
+
+void write_window_loads(writer *out)
+{
+    for (uint32_t r = 0; r < out->owner->site->regions.count; r++) {
+        int64_t window = TASK_FIELD(windows) + r * (int64_t)sizeof(par_window);
+        load_field(out, &out->windows[r].low, window + (int64_t)offsetof(par_window, low));
+        load_field(out, &out->windows[r].size, window + (int64_t)offsetof(par_window, size));
+        load_field(out, &out->windows[r].displacement, window + (int64_t)offsetof(par_window, displacement));
+    }
+}
+
+static ir_operand size_of(writer *out, const site_access *made)
+{
+    const library_access *touch = made->touch;
+    const ir_operand *arguments = made->at.stmt->args.at;
+    if (made->ref)
+        return word(made->ref->size);
+    if (touch->extent == EXTENT_FIXED)
+        return word(touch->bytes);
+    if (touch->size >= 0)
+        return write_word(out, IR_MUL, arguments[touch->size],
+                          touch->count >= 0 ? arguments[touch->count] : word(1));
+    ir_operand strlen = draft_external(out->owner->code, "strlen", false);
+    return write_word(out, IR_ADD,
+                      draft_call(out->block, strlen, word_type(), &arguments[made->position], 1, 0), word(1));
+}
+
+static void keep_out(writer *out, window_variables fence, ir_operand address, ir_operand size)
+{
+    ir_operand spare = write_word(out, IR_SUB, size, word(1));
+    ir_operand last = write_word(out, IR_SUB, address, write_word(out, IR_SUB, ir_use(fence.low), spare));
+    write_if(out, last, IR_LT, write_word(out, IR_ADD, ir_use(fence.size), spare), DRAFT_UNLIKELY,
+             write_bail_label(out));
+}
+
+static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size)
+{
+    window_variables window = out->windows[region];
+    ir_operand spare = write_word(out, IR_SUB, size, word(1));
+    ir_operand starts = write_word(out, IR_SUB, write_word(out, IR_MAX, ir_use(window.size), spare), spare);
+    draft_block *inside = write_label(out);
+    write_if(out, write_word(out, IR_SUB, address, ir_use(window.low)), IR_LT, starts, DRAFT_LIKELY, inside);
+    if (can_grow(out->owner->site->regions.at[region])) {
+        CALL_RUNTIME(out, reach, NO_TYPE, out->task, ir_int(ir_integer_type(32, false), region), address,
+                     size);
+        write_window_loads(out);
+        draft_jump(out->block, inside);
+    } else {
+        draft_branch(out->block, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside, write_bail_label(out));
+    }
+    out->block = inside;
+}
+
+ir_operand write_access(writer *out, const site_access *made)
+{
+    const plan *site = out->owner->site;
+    handling how = site->handlings[made->id];
+    par_treatment treatment = how.region == NO_REGION ? PAR_FENCE : site->regions.at[how.region].treatment;
+    /* A head only reads anything else, and its body will read it again, with the checks. */
+    if (out->is_head && treatment != PAR_CARRIED)
+        return NO_OPERAND;
+    if (how.fences || how.checked || treatment == PAR_TRACKED) {
+        ir_operand pointer =
+            made->ref ? draft_address_of(out->block, made->ref) : made->at.stmt->args.at[made->position];
+        ir_operand address = write_word(out, IR_CONVERT, pointer, NO_OPERAND), size = size_of(out, made);
+        for (uint32_t r = 0; r < site->regions.count && !out->is_head; r++)
+            if (how.fences >> r & 1)
+                keep_out(out, out->windows[r], address, size);
+        if (how.checked)
+            keep_in(out, how.region, address, size);
+        if (treatment == PAR_TRACKED) {
+            /* A library function may leave some bytes as they were, which is as good as reading them. */
+            bool reads = made->reads || (made->touch && !made->touch->whole);
+            ir_type small = ir_integer_type(32, false);
+            return CALL_RUNTIME(out, track, word_type(), out->task, ir_int(small, how.region), address, size,
+                                ir_int(small, (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0)));
+        }
+    }
+    return how.region == NO_REGION ? NO_OPERAND : ir_use(out->windows[how.region].displacement);
+}

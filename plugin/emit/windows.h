@@ -1,0 +1,13 @@
+/* Sends a task's accesses through its windows, and checks those that the guard could not place. */
+#ifndef LIBPAR_EMIT_WINDOWS_H
+#define LIBPAR_EMIT_WINDOWS_H
+
+#include "emit/writer.h"
+
+/* Reads the task's windows into variables: at a function's start, and whenever they may have moved. */
+void write_window_loads(writer *out);
+bool windows_may_grow(const plan *site);
+/* Writes an access's checks. Returns its displacement, or IR_NONE. */
+ir_operand write_access(writer *out, const site_access *made);
+
+#endif

@@ -1,0 +1,124 @@
+#include "emit/writer.h"
+
+#include "ir/query.h"
+
+ir_type word_type(void)
+{
+    return ir_integer_type(64, false);
+}
+
+ir_operand word(int64_t number)
+{
+    return ir_int(word_type(), number);
+}
+
+ir_operand null_pointer(void)
+{
+    return ir_int(ir_pointer_type(), 0);
+}
+
+uint32_t slot_size(int64_t bytes)
+{
+    return (uint32_t)((bytes + sizeof(int64_t) - 1) / sizeof(int64_t) * sizeof(int64_t));
+}
+
+writer writer_new(site_writer *owner, draft_function *function, frame *context)
+{
+    return (writer){
+        .owner = owner, .function = function, .block = draft_block_new(function), .context = context};
+}
+
+draft_block *write_label(writer *out)
+{
+    return draft_block_new(out->function);
+}
+
+void write_at(writer *out, draft_block *label)
+{
+    draft_jump(out->block, label);
+    out->block = label;
+}
+
+void write_if(writer *out, ir_operand a, ir_relation relation, ir_operand b, draft_odds odds,
+              draft_block *target)
+{
+    draft_block *otherwise = write_label(out);
+    draft_branch(out->block, a, relation, b, odds, target, otherwise);
+    out->block = otherwise;
+}
+
+ir_value *write_variable(writer *out, ir_operand initial)
+{
+    ir_value *variable = draft_variable(out->function, initial.type);
+    draft_assign(out->block, variable, initial);
+    return variable;
+}
+
+ir_operand write_word(writer *out, ir_op op, ir_operand a, ir_operand b)
+{
+    return draft_compute(out->block, op, word_type(), a, b);
+}
+
+ir_operand write_wrapping(writer *out, ir_op op, ir_operand a, ir_operand b)
+{
+    bool is_ordering = op == IR_MIN || op == IR_MAX;
+    return draft_compute(out->block, op, ir_integer_type(a.type.bits, is_ordering && a.type.is_signed), a, b);
+}
+
+ir_operand write_displaced(writer *out, ir_operand pointer, ir_operand bytes)
+{
+    return draft_compute(out->block, IR_CONVERT, pointer.type, write_word(out, IR_ADD, pointer, bytes),
+                         NO_OPERAND);
+}
+
+ir_operand write_runtime_call(writer *out, size_t entry, ir_type result, const ir_operand *arguments,
+                              size_t count)
+{
+    bool only_notes = entry == RUNTIME_ENTRY(leave) || entry == RUNTIME_ENTRY(release);
+    uint32_t traits = entry == RUNTIME_ENTRY(bail) ? DRAFT_NO_RETURN : only_notes ? DRAFT_KEEPS_NOTHING : 0;
+    return draft_call(out->block, runtime_entry(out->owner->link, out->block, entry), result, arguments,
+                      count, traits);
+}
+
+draft_block *write_bail_label(writer *out)
+{
+    if (!out->bail) {
+        writer cold = *out;
+        cold.block = out->bail = write_label(out);
+        write_runtime_call(&cold, RUNTIME_ENTRY(bail), NO_TYPE, NULL, 0);
+        draft_unreachable(cold.block);
+    }
+    return out->bail;
+}
+
+void write_phi_moves(writer *out, const ir_edge *edge, bool (*wanted)(const writer *, const ir_stmt *))
+{
+    ir_values held = {0};
+    VEC_EACH(phi, edge->to->stmts) {
+        if (phi->op != IR_PHI || (wanted && !wanted(out, phi)))
+            continue;
+        ir_value *temporary = draft_variable(out->function, phi->dest.type);
+        draft_assign(out->block, temporary, ir_phi_argument(phi, edge));
+        VEC_PUSH(out->owner->site->area->memory, held, temporary);
+    }
+    uint32_t next = 0;
+    VEC_EACH(phi, edge->to->stmts)
+        if (phi->op == IR_PHI && (!wanted || wanted(out, phi)))
+            draft_assign(out->block, ir_result(phi), ir_use(held.at[next++]));
+}
+
+void write_terminator(writer *out, const ir_stmt *terminator, draft_block **targets)
+{
+    uint32_t count = terminator->block->successors.count, taken = 0;
+    draft_block *any = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        taken += targets[i] != NULL;
+        any = targets[i] ? targets[i] : any;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        targets[i] = targets[i] ? targets[i] : any;
+    if (taken > 1)
+        draft_copy_branch(out->block, terminator, targets);
+    else
+        draft_jump(out->block, any ? any : write_bail_label(out));
+}

@@ -1,0 +1,169 @@
+#include "plan/chooser.h"
+
+#include "ir/query.h"
+#include "plan/estimate.h"
+#include "plan/fork.h"
+
+#include <string.h>
+
+bool chooser_is_forced(const chooser *state)
+{
+    return state->settings->threshold_ns == 0;
+}
+
+plan *chooser_open(const chooser *state, const ir_loop *loop, ir_stmt *first, ir_stmt *end)
+{
+    arena *memory = arena_new();
+    const scope *area =
+        loop ? scope_of_loop(memory, state->graph, loop) : scope_between(memory, state->graph, first, end);
+    plan *site = plan_new(area, state->costs, 0);
+    if (!site) {
+        arena_free(memory);
+        return NULL;
+    }
+    bool wanted = (area->function->traits & IR_PARALLELISE) && !state->settings->threshold_given;
+    site->flags = chooser_is_forced(state) ? PAR_FORCED : wanted ? PAR_WANTED : 0;
+    site->threshold_ns = state->settings->threshold_ns;
+    return site;
+}
+
+static void say(const chooser *state, remark_kind kind, const ir_stmt *at, const char *text)
+{
+    VEC_PUSH(state->graph->unit->memory, *state->said, (remark){kind, at->block->function, at, text});
+}
+
+static void release_arena(void *memory)
+{
+    arena_free(memory);
+}
+
+void chooser_accept(chooser *state, plan *site, const ir_stmt *at, const char *pattern, const char *how)
+{
+    arena *memory = state->graph->unit->memory;
+    const ir_function *function = site->area->function;
+    const char *file = at->location.file ? at->location.file : state->graph->unit->file;
+    arena_own(memory, site->area->memory, release_arena);
+    estimate_cost(site);
+    site->pattern = pattern;
+    site->name = arena_printf(memory, "%s:%u:%u %s", strrchr(file, '/') ? strrchr(file, '/') + 1 : file,
+                              at->location.line, at->location.column, function->name);
+    VEC_PUSH(memory, state->functions[function->id].sites, site);
+    uint32_t checks = site->tables->checks.count;
+    const char *guards =
+        checks ? arena_printf(memory, ", behind %u run-time check%s", checks, checks > 1 ? "s" : "") : "";
+    say(state, REMARK_OPTIMISED, at, arena_printf(memory, "%s (%s)%s", how, pattern, guards));
+}
+
+void chooser_reject(chooser *state, plan *site, const ir_stmt *at, const char *subject, const char *reason)
+{
+    function_choice *choice = &state->functions[at->block->function->id];
+    const char *text = arena_printf(state->graph->unit->memory, "%s stays sequential: %s", subject,
+                                    reason ? reason : "it is too large to analyse");
+    say(state, REMARK_MISSED, at, text);
+    if (!choice->first_refusal)
+        choice->first_refusal = text;
+    if (site)
+        arena_free(site->area->memory);
+}
+
+double chooser_shared_work(const chooser *state, const ir_stmt *stmt)
+{
+    const ir_function *callee = ir_callee(stmt);
+    return callee && callee != stmt->block->function ? state->functions[callee->id].shared_work : 0;
+}
+
+bool chooser_is_taken(const chooser *state, const ir_stmt *stmt)
+{
+    VEC_EACH(site, state->functions[stmt->block->function->id].sites)
+        if (scope_has(site->area, stmt) && (site->area->loop || plan_role(site, stmt)->stretch))
+            return true;
+    return false;
+}
+
+static const char *recursion_pattern(const chooser *state, const ir_function *function)
+{
+    VEC_EACH(request, state->functions[function->id].proposed)
+        if (request.action == ACTION_FORK)
+            return request.pattern;
+    return NULL;
+}
+
+/* A recursion becomes a site where it is called from outside, so that its own code stays as it is. */
+static double choose_recursion(chooser *state, ir_stmt *call)
+{
+    const ir_function *callee = ir_callee(call), *caller = call->block->function;
+    const char *pattern = callee ? recursion_pattern(state, callee) : NULL;
+    if (!pattern ||
+        state->graph->summaries[callee->id].component == state->graph->summaries[caller->id].component ||
+        (caller->traits & (IR_NO_PARALLELISE | IR_IRREGULAR)) || graph_doomed(state->graph, call->block) ||
+        chooser_is_taken(state, call))
+        return 0;
+    const char *subject = arena_printf(caller->unit->memory, "the recursion of '%s'", callee->name);
+    plan *site = chooser_open(state, NULL, call, caller->stmts.at[call->id + 1]);
+    if (!site || !fork_plan_call(site, call)) {
+        chooser_reject(state, site, call, subject, site ? site->refusal : NULL);
+        return 0;
+    }
+    chooser_accept(state, site, call, pattern,
+                   arena_printf(caller->unit->memory, "%s runs in parallel", subject));
+    state->functions[callee->id].has_forks = true;
+    return cost_of_stmt(state->costs, call).typical;
+}
+
+static void examine(chooser *state, ir_function *function)
+{
+    function_choice *choice = &state->functions[function->id];
+    if (choice->examined)
+        return;
+    choice->examined = true;
+    VEC_EACH(stmt, function->stmts)
+        if (ir_callee(stmt))
+            examine(state, ir_callee(stmt));
+    double shared = 0;
+    VEC_EACH(loop, function->loops)
+        if (!loop->outer && loop->entry && choice->proposed.count)
+            shared += choose_loop(state, loop) * cost_frequency(state->costs, loop->entry->from, NULL);
+    VEC_EACH(stmt, function->stmts) {
+        if (stmt->op != IR_CALL)
+            continue;
+        double forked = choose_recursion(state, stmt),
+               called = stmt->block->loop ? 0 : chooser_shared_work(state, stmt);
+        if (forked + called > 0)
+            shared += (forked > 0 ? forked : called) * cost_frequency(state->costs, stmt->block, NULL);
+    }
+    choice->shared_work = shared;
+    choose_early_starts(state, function);
+}
+
+static void warn_if_nothing_came(const chooser *state, const ir_function *function)
+{
+    const function_choice *choice = &state->functions[function->id];
+    if (!(function->traits & IR_PARALLELISE) || !function->blocks.count || choice->sites.count ||
+        choice->has_forks)
+        return;
+    const char *reason = choice->first_refusal
+                             ? choice->first_refusal
+                             : "it has no loop, pair of calls or recursion that takes long enough";
+    const char *text =
+        arena_printf(function->unit->memory, "nothing in '%s' runs in parallel; %s", function->name, reason);
+    VEC_PUSH(function->unit->memory, *state->said, (remark){REMARK_WARNING, function, NULL, text});
+}
+
+plans choose_sites(const unit_graph *graph, cost_model *costs, const options *settings, proposals proposed,
+                   remarks *said)
+{
+    ir_unit *unit = graph->unit;
+    chooser state = {graph, costs, settings, said,
+                     ARENA_ARRAY(unit->memory, function_choice, unit->functions.count)};
+    VEC_EACH(request, proposed)
+        VEC_PUSH(unit->memory, state.functions[request.function->id].proposed, request);
+    plans chosen = {0};
+    VEC_EACH(function, unit->functions)
+        examine(&state, function);
+    VEC_EACH(function, unit->functions) {
+        warn_if_nothing_came(&state, function);
+        VEC_EACH(site, state.functions[function->id].sites)
+            VEC_PUSH(unit->memory, chosen, site);
+    }
+    return chosen;
+}

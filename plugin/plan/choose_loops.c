@@ -1,0 +1,134 @@
+/* Chooses the level of a loop nest to share. */
+#include "plan/chooser.h"
+
+#include "ir/query.h"
+#include "plan/explain.h"
+#include "plan/loop.h"
+
+/* Shares of an iteration. Up to the first, no inner level could do better; past the second, nothing is won.
+ */
+static const double negligible_serial = 0.1, most_serial = 0.55;
+
+static const ir_stmt *loop_position(const ir_loop *loop)
+{
+    VEC_EACH(exit, loop->exits)
+        if (ir_terminator(exit->from)->location.line == loop->location.line)
+            return ir_terminator(exit->from);
+    VEC_EACH(block, loop->blocks)
+        if (ir_terminator(block)->location.line)
+            return ir_terminator(block);
+    return ir_terminator(loop->header);
+}
+
+/* A cheap look that spares most loops of a large program the full analysis. */
+static const char *plain_obstacle(const chooser *state, const ir_loop *loop)
+{
+    double work = 0, opaque = 0, heaviest = -1;
+    const ir_stmt *culprit = NULL;
+    VEC_EACH(block, loop->blocks) {
+        double runs = cost_frequency(state->costs, block, loop);
+        VEC_EACH(stmt, block->stmts) {
+            double weight = runs * cost_of_stmt(state->costs, stmt).typical;
+            work += weight;
+            if (!(graph_effects(state->graph, stmt) & (EFFECT_UNKNOWN | EFFECT_ORDERED | EFFECT_THREAD)))
+                continue;
+            opaque += weight;
+            culprit = weight > heaviest ? stmt : culprit;
+            heaviest = weight > heaviest ? weight : heaviest;
+        }
+    }
+    return opaque > most_serial * work ? explain_opaque(state->graph, culprit) : NULL;
+}
+
+static const char *pattern_of(proposals proposed, const ir_loop *loop, uint32_t needed)
+{
+    const proposal *best = NULL;
+    VEC_EACH(request, proposed)
+        if (request.loop == loop && (needed >> request.action & 1) &&
+            (!best || request.action > best->action))
+            best = &proposed.at[request_index];
+    return best->pattern;
+}
+
+static bool pays(const chooser *state, plan *site)
+{
+    double in_body = 0;
+    VEC_EACH(stmt, site->area->stmts)
+        if (plan_role(site, stmt)->stretch && !plan_role(site, stmt)->in_tail &&
+            !plan_role(site, stmt)->in_head && stmt != site->counted_test)
+            in_body += plan_weight(site, stmt);
+    bool insists = chooser_is_forced(state) || (site->flags & PAR_WANTED);
+    if (insists ? in_body > negligible_serial * site->work : site->serial <= most_serial * site->work)
+        return true;
+    return plan_refuse(site, site->obstacle ? site->obstacle
+                                            : "too little of an iteration can run beside the others");
+}
+
+static double choose_inner(chooser *state, const ir_loop *loop)
+{
+    double shared = 0;
+    VEC_EACH(inner, loop->inner)
+        if (inner->entry)
+            shared += choose_loop(state, inner) * cost_frequency(state->costs, inner->entry->from, loop);
+    VEC_EACH(block, loop->blocks)
+        if (block->loop == loop)
+            VEC_EACH(stmt, block->stmts)
+                shared += chooser_shared_work(state, stmt) * cost_frequency(state->costs, block, loop);
+    return shared;
+}
+
+/* Work that stays in a tail but has sites of its own in a callee is better left to those. */
+static bool callees_do_better(const chooser *state, const plan *site)
+{
+    double shared = 0;
+    VEC_EACH(stmt, site->area->stmts)
+        shared +=
+            chooser_shared_work(state, stmt) * cost_frequency(state->costs, stmt->block, site->area->loop);
+    return site->serial > negligible_serial * site->work && shared > site->work - site->serial;
+}
+
+/* Likewise where a segment inside an inner loop shows that the inner loop is the one to share. */
+static bool only_inner_work(const plan *site)
+{
+    double outer = 0;
+    VEC_EACH(stretch, site->segments)
+        if (stretch->first->block->loop == site->area->loop)
+            VEC_EACH(stmt, stretch->stmts)
+                outer += plan_weight(site, stmt);
+    return outer < most_serial * site->work;
+}
+
+double choose_loop(chooser *state, const ir_loop *loop)
+{
+    function_choice *choice = &state->functions[loop->header->function->id];
+    uint32_t allowed = 0;
+    VEC_EACH(request, choice->proposed)
+        allowed |= request.loop == loop && request.action < ACTION_RUN_AHEAD ? 1U << request.action : 0;
+    double whole = cost_of_loop(state->costs, loop).typical, iteration = 0;
+    VEC_EACH(block, loop->blocks)
+        VEC_EACH(stmt, block->stmts)
+            iteration += cost_frequency(state->costs, block, loop) * cost_of_stmt(state->costs, stmt).typical;
+    double trips = iteration > 0 ? whole / iteration : 0;
+    const ir_stmt *at = loop_position(loop);
+    const char *obstacle = allowed ? plain_obstacle(state, loop) : NULL;
+    plan *site = allowed && !obstacle ? chooser_open(state, loop, NULL, NULL) : NULL;
+    if (site)
+        site->allowed = allowed;
+    bool planned = site && loop_plan(site) && pays(state, site);
+    if (planned && callees_do_better(state, site))
+        planned = plan_refuse(site, "more is won inside the functions that it calls");
+    uint32_t earlier = choice->sites.count;
+    double inside = !planned || (site->serial > negligible_serial * site->work && only_inner_work(site))
+                        ? choose_inner(state, loop)
+                        : 0;
+    if (planned && choice->sites.count > earlier)
+        planned = plan_refuse(site, "an inner loop is shared instead");
+    if (!planned) {
+        if (allowed)
+            chooser_reject(state, site, at, "loop", site ? site->refusal : obstacle);
+        return trips * inside;
+    }
+    chooser_accept(state, site, at, pattern_of(choice->proposed, loop, site->needed),
+                   "loop runs in parallel");
+    return site->serial < site->work ? whole * (1 - site->serial / site->work) : 0;
+}

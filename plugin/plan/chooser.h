@@ -1,0 +1,38 @@
+/* What the choosers of loops, early starts and recursions share. */
+#ifndef LIBPAR_PLAN_CHOOSER_H
+#define LIBPAR_PLAN_CHOOSER_H
+
+#include "plan/choose.h"
+
+typedef struct {
+    proposals proposed;
+    bool examined, has_forks;
+    plans sites;
+    double shared_work; /* nanoseconds of a call that its own sites and its callees' run in parallel */
+    const char *first_refusal;
+} function_choice;
+
+typedef struct {
+    const unit_graph *graph;
+    cost_model *costs;
+    const options *settings;
+    remarks *said;
+    function_choice *functions; /* by id */
+} chooser;
+
+/* A plan in an arena of its own, or NULL if the scope is too large. `loop`, or else `first` and `end`. */
+plan *chooser_open(const chooser *state, const ir_loop *loop, ir_stmt *first, ir_stmt *end);
+void chooser_accept(chooser *state, plan *site, const ir_stmt *at, const char *pattern, const char *how);
+/* Says why, and frees the plan, which may be NULL. */
+void chooser_reject(chooser *state, plan *site, const ir_stmt *at, const char *subject, const char *reason);
+/* Nanoseconds of one execution of a statement that sites in its callee run in parallel. */
+double chooser_shared_work(const chooser *state, const ir_stmt *stmt);
+bool chooser_is_forced(const chooser *state);
+/* Whether a site that was already chosen hands this statement to tasks. */
+bool chooser_is_taken(const chooser *state, const ir_stmt *stmt);
+
+/* Returns the nanoseconds that it shares in one run of the loop. */
+double choose_loop(chooser *state, const ir_loop *loop);
+void choose_early_starts(chooser *state, ir_function *function);
+
+#endif

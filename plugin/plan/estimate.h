@@ -1,0 +1,13 @@
+/* The time that a body takes, as a term that the runtime evaluates with the real trip counts. */
+#ifndef LIBPAR_PLAN_ESTIMATE_H
+#define LIBPAR_PLAN_ESTIMATE_H
+
+#include "plan/plan.h"
+
+/* The term counts in 2^-ESTIMATE_FRACTION_BITS nanoseconds. */
+enum { ESTIMATE_FRACTION_BITS = 4 };
+
+/* Sets the plan's cost, for one iteration, and enters it in the tables. */
+void estimate_cost(plan *site);
+
+#endif

@@ -1,0 +1,110 @@
+#include "plan/explain.h"
+
+#include "ir/query.h"
+
+static const char *callee_name(const ir_stmt *call)
+{
+    return ir_callee(call) ? ir_callee(call)->name : "a function pointer";
+}
+
+static const char *describe(const plan *site, const site_access *made)
+{
+    arena *memory = site->area->memory;
+    const ir_unit *unit = site->area->function->unit;
+    const char *verb = made->writes ? "write" : "read";
+    uint32_t line = made->at.stmt->location.line;
+    if (!made->ref)
+        return arena_printf(memory, "the %s by '%s' at line %u", verb, callee_name(made->at.stmt), line);
+    const char *spelling = unit->spell ? unit->spell(unit, made->ref) : NULL;
+    return arena_printf(memory, "the %s of '%s' at line %u", verb, spelling ? spelling : "memory", line);
+}
+
+static const char *advice(const plan *site, conflict pair)
+{
+    if (!roots_equal(site->facts, pair.a->origin, pair.b->origin))
+        return "; if they are different objects, declare the pointers restrict";
+    if (!site->area->loop)
+        return "";
+    if (!pair.a->bytes.address->varies && span_bounded(pair.a->bytes))
+        return "; if it is scratch space, declare it inside the loop";
+    return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
+               ? ""
+               : "; if iterations rarely meet, mark the function parallelise to speculate";
+}
+
+const char *explain_conflict(const plan *site, conflict pair)
+{
+    const char *other = pair.a == pair.b ? "itself" : describe(site, pair.b);
+    return arena_printf(site->area->memory, "%s conflicts with %s%s%s", describe(site, pair.a), other,
+                        site->area->loop ? " in another iteration"
+                        : site->forks    ? " in a sibling call"
+                                         : "",
+                        advice(site, pair));
+}
+
+static const char *explain_cause(arena *memory, const unit_graph *graph, const ir_stmt *cause)
+{
+    const ir_function *callee = ir_callee(cause);
+    uint32_t line = cause->location.line;
+    if (cause->op != IR_CALL)
+        return arena_printf(memory, "line %u uses asm, errno, or an object that is volatile or thread-local",
+                            line);
+    if (graph_library(graph, cause) || (callee && ir_has_body(callee)))
+        return arena_printf(memory, "the call of '%s' at line %u must run in order", callee_name(cause),
+                            line);
+    return arena_printf(memory,
+                        "nothing is known about '%s', called at line %u; if it touches only what its "
+                        "arguments lead to, mark it par_independent",
+                        callee_name(cause), line);
+}
+
+const char *explain_obstacle(const plan *site, const ir_stmt *stmt)
+{
+    const ir_stmt *cause = facts_of(site->facts, stmt)->obstacle.stmt;
+    return explain_cause(site->area->memory, site->area->graph, cause ? cause : stmt);
+}
+
+const char *explain_opaque(const unit_graph *graph, const ir_stmt *stmt)
+{
+    const ir_function *callee = ir_callee(stmt);
+    const ir_stmt *cause = callee && ir_has_body(callee) ? graph->summaries[callee->id].unknown : NULL;
+    return explain_cause(graph->unit->memory, graph, cause ? cause : stmt);
+}
+
+const char *explain_carried_value(const plan *site, const ir_stmt *phi)
+{
+    const ir_value *value = ir_result(phi);
+    ir_operand next = ir_phi_argument(phi, site->area->loop->latch);
+    const ir_stmt *writer = next.kind == IR_VALUE && next.value->definition ? next.value->definition : phi;
+    while (writer->op == IR_PHI && !writer->location.line && VEC_LAST(writer->args).kind == IR_VALUE &&
+           VEC_LAST(writer->args).value->definition &&
+           VEC_LAST(writer->args).value->definition->id < writer->id)
+        writer = VEC_LAST(writer->args).value->definition;
+    uint32_t line = writer->location.line ? writer->location.line : site->area->loop->location.line;
+    return arena_printf(site->area->memory, "each iteration needs '%s' as the one before left it at line %u",
+                        value->name ? value->name : "a value", line);
+}
+
+const char *explain_fusion(const plan *site, const ir_stmt *source)
+{
+    return arena_printf(
+        site->area->memory,
+        "the product from line %u may be fused with a later sum, and parting them would change "
+        "its bits; compile with -ffp-contract=off",
+        source->location.line);
+}
+
+const char *explain_object(const plan *site, const ir_object *object)
+{
+    return arena_printf(
+        site->area->memory,
+        "'%s' is too large to hand to the part that runs in order, or its address outlives it",
+        object->name ? object->name : "a temporary");
+}
+
+const char *explain_unbuffered(const plan *site, const site_access *write)
+{
+    return arena_printf(site->area->memory,
+                        "it might have to be taken back, and %s has no bounds that would let it be buffered",
+                        describe(site, write));
+}

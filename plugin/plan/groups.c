@@ -1,0 +1,241 @@
+#include "plan/groups.h"
+
+#include "graph/extents.h"
+#include "ir/query.h"
+#include "plan/scratch.h"
+
+/* Nanoseconds for a call of track(), and the share of an iteration that such calls may take. */
+static const double track_cost = 5, most_tracking = 0.3;
+
+static uint32_t leader_of(uint32_t *leaders, uint32_t id)
+{
+    while (leaders[id] != id)
+        id = leaders[id] = leaders[leaders[id]];
+    return id;
+}
+
+grouping groups_form(const plan *site, conflicts found, bool by_root)
+{
+    arena *memory = site->area->memory;
+    accesses all = site->facts->all;
+    uint32_t *leaders = ARENA_ARRAY(memory, uint32_t, all.count);
+    VEC_EACH(member, all)
+        leaders[member->id] = member->id;
+    VEC_EACH(pair, found) {
+        bool joins = by_root
+                         ? plan_role(site, pair.a->top)->in_body && plan_role(site, pair.b->top)->in_body &&
+                               roots_equal(site->facts, pair.a->origin, pair.b->origin)
+                         : pair.how >= MEET_IN_ITERATION;
+        if (joins)
+            leaders[leader_of(leaders, pair.b->id)] = leader_of(leaders, pair.a->id);
+    }
+    grouping groups = {.of = ARENA_ARRAY(memory, group *, all.count)};
+    VEC_EACH(member, all) {
+        group **led = &groups.of[leader_of(leaders, member->id)];
+        if (!*led) {
+            *led = ARENA_NEW(memory, group);
+            VEC_PUSH(memory, groups.all, *led);
+        }
+        groups.of[member->id] = *led;
+        VEC_PUSH(memory, (*led)->members, member);
+    }
+    VEC_EACH(pair, found) {
+        group *joined = groups.of[pair.a->id];
+        bool tells_more = !joined->carried || (joined->carried->a == joined->carried->b && pair.a != pair.b);
+        if (pair.how == MEET_ANYWHERE && joined == groups.of[pair.b->id] && tells_more)
+            joined->carried = &found.at[pair_index];
+    }
+    return groups;
+}
+
+bool group_writes(const group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (member->writes)
+            return true;
+    return false;
+}
+
+bool group_fits_window(const plan *site, const group *memory)
+{
+    VEC_EACH(member, memory->members) {
+        bool unmeasured = member->touch && member->touch->extent != EXTENT_FIXED && member->touch->size < 0;
+        if (!plan_role(site, member->top)->ordered &&
+            (member->immovable || !span_bounded(member->bytes) || (member->writes && unmeasured)))
+            return false;
+    }
+    return true;
+}
+
+bool group_stands_still(const group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (member->bytes.address->varies || member->bytes.size->varies)
+            return false;
+    return true;
+}
+
+static bool same_place(const ir_ref *a, const ir_ref *b)
+{
+    if (!ir_same_operand(a->base, b->base) || a->offset != b->offset || a->size != b->size ||
+        a->indices.count != b->indices.count)
+        return false;
+    VEC_EACH(index, a->indices) {
+        ir_index other = b->indices.at[index_index];
+        if (!ir_same_operand(index.index, other.index) || index.scale != other.scale ||
+            index.first != other.first || !ir_same_operand(index.scale_by, other.scale_by))
+            return false;
+    }
+    return true;
+}
+
+/* The statement behind an integer that has one use, seen through conversions that keep `bits` bits. */
+static const ir_stmt *sole_source(ir_operand operand, uint16_t bits)
+{
+    while (operand.kind == IR_VALUE && operand.type.kind == IR_INTEGER && operand.type.bits >= bits &&
+           operand.value->uses.count == 1 && operand.value->definition) {
+        const ir_stmt *stmt = operand.value->definition;
+        if (stmt->op != IR_CONVERT)
+            return stmt;
+        operand = stmt->args.at[0];
+    }
+    return NULL;
+}
+
+static bool writes_between(const ir_stmt *first, const ir_stmt *last)
+{
+    VEC_EACH(stmt, first->block->stmts)
+        if (stmt->id > first->id && stmt->id < last->id &&
+            (stmt->op == IR_CALL || stmt->op == IR_OPAQUE || stmt->dest.kind == IR_MEMORY))
+            return true;
+    return false;
+}
+
+/* If a store is `x += something`, the access that loads x. */
+static site_access *load_of_update(const site_facts *facts, const site_access *store)
+{
+    const ir_stmt *stmt = store->at.stmt;
+    if (!store->ref || !store->writes || stmt->op != IR_COPY || store->ref->is_partial ||
+        stmt->dest.type.bits != store->ref->size * 8)
+        return NULL;
+    const ir_stmt *sum = sole_source(stmt->args.at[0], stmt->dest.type.bits);
+    for (uint32_t side = 0; sum && side < (sum->op == IR_ADD ? 2U : sum->op == IR_SUB); side++) {
+        const ir_stmt *load = sole_source(sum->args.at[side], stmt->dest.type.bits);
+        if (!load || load->op != IR_COPY || load->block != stmt->block || writes_between(load, stmt))
+            continue;
+        VEC_EACH(read, facts_of(facts, store->top == stmt ? load : store->top)->shared)
+            if (read->at.context == store->at.context && read->at.stmt == load &&
+                read->ref->size == store->ref->size &&
+                (same_place(read->ref, store->ref) || read->bytes.address == store->bytes.address))
+                return read;
+    }
+    return NULL;
+}
+
+void groups_guess_counters(const plan *site)
+{
+    VEC_EACH(store, site->facts->all) {
+        site_access *load = load_of_update(site->facts, store);
+        const term *address = store->bytes.address,
+                   *base = load ? extent_base(site->facts, store->origin) : NULL;
+        if (!load || address->has_low || !address->has_high || !term_fixed(base))
+            continue;
+        load->bytes.address = store->bytes.address =
+            term_binary(site->facts->pool, PAR_AT_LEAST, address, base);
+        load->guessed = store->guessed = true;
+    }
+}
+
+static void give_window(group *memory, par_treatment treatment, int64_t width)
+{
+    memory->kept = KEPT_IN_WINDOW;
+    memory->window = (par_region){treatment, (uint8_t)width};
+}
+
+static bool has_one_fixed_root(const plan *site, const group *memory)
+{
+    root first = memory->members.at[0]->origin;
+    VEC_EACH(member, memory->members)
+        if (member->immovable || !roots_equal(site->facts, first, member->origin))
+            return false;
+    return term_fixed(extent_base(site->facts, first));
+}
+
+bool group_try_sum(const plan *site, group *memory)
+{
+    uint32_t updates = 0;
+    const ir_ref *first = memory->members.at[0]->ref;
+    VEC_EACH(member, memory->members) {
+        if (!member->ref || member->ref->size != first->size)
+            return false;
+        updates += load_of_update(site->facts, member) != NULL;
+    }
+    if (2 * updates != memory->members.count || !has_one_fixed_root(site, memory))
+        return false;
+    give_window(memory, PAR_SUMMED, first->size);
+    return true;
+}
+
+static bool is_measurable(const site_access *member)
+{
+    return !member->immovable && (member->ref ? member->ref->size >= 0
+                                              : member->touch && (member->touch->extent == EXTENT_FIXED ||
+                                                                  member->touch->extent == EXTENT_SIZED));
+}
+
+static bool all_measurable(const plan *site, const group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (!is_measurable(member) && !plan_role(site, member->top)->ordered)
+            return false;
+    return true;
+}
+
+bool group_try_scratch(plan *site, group *memory)
+{
+    if (!(site->allowed & 1U << ACTION_PRIVATISE) || !all_measurable(site, memory) ||
+        !scratch_cover(site, memory->members, &memory->cover))
+        return false;
+    give_window(memory, PAR_SCRATCH, 0);
+    return true;
+}
+
+static double runs_of(const plan *site, occurrence at)
+{
+    if (!at.context->parent)
+        return cost_frequency(site->costs, at.stmt->block, site->area->loop);
+    double repeats = at.context->recursive_calls.count ? site->work : 1;
+    return repeats * cost_frequency(site->costs, at.stmt->block, NULL) *
+           runs_of(site, (occurrence){at.context->parent, at.context->call});
+}
+
+/* State that an iteration sets and then sets back is written at two places or more. */
+static bool looks_restored(const group *memory)
+{
+    VEC_EACH(first, memory->members)
+        VEC_EACH(second, memory->members)
+            if (first->writes && second->writes && first->top->id < second->top->id && first->ref &&
+                second->ref && first->bytes.address->varies == second->bytes.address->varies &&
+                first->ref->offset == second->ref->offset && first->ref->size == second->ref->size)
+                return true;
+    return false;
+}
+
+bool group_try_validation(plan *site, group *memory)
+{
+    bool may_guess = site->allowed & 1U << ACTION_SPECULATE,
+         may_copy = site->allowed & 1U << ACTION_PRIVATISE;
+    if (!all_measurable(site, memory))
+        return false;
+    double tracking = 0;
+    VEC_EACH(member, memory->members)
+        tracking += track_cost * runs_of(site, member->at);
+    bool is_sparse = tracking <= most_tracking * site->work || (site->flags & PAR_FORCED);
+    bool starts_by_writing = !memory->members.at[0]->reads;
+    bool is_replica = has_one_fixed_root(site, memory);
+    if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(memory))))
+        give_window(memory, PAR_VALIDATED, 0);
+    else if (is_sparse && (may_guess || (may_copy && (starts_by_writing || looks_restored(memory)))))
+        give_window(memory, PAR_TRACKED, 0);
+    return memory->kept == KEPT_IN_WINDOW;
+}

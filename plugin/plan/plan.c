@@ -1,0 +1,68 @@
+#include "plan/plan.h"
+
+plan *plan_new(const scope *area, cost_model *costs, uint32_t allowed)
+{
+    site_facts *facts = area ? facts_gather(area) : NULL;
+    if (!facts)
+        return NULL;
+    plan *site = ARENA_NEW(area->memory, plan);
+    *site = (plan){.area = area, .facts = facts, .costs = costs, .allowed = allowed};
+    site->roles = ARENA_ARRAY(area->memory, role, area->id_span);
+    return site;
+}
+
+role *plan_role(const plan *site, const ir_stmt *stmt)
+{
+    return &site->roles[scope_slot(site->area, stmt)];
+}
+
+bool plan_refuse(plan *site, const char *reason)
+{
+    if (!site->refusal)
+        site->refusal = reason;
+    return false;
+}
+
+bool plan_uses(plan *site, action technique)
+{
+    site->needed |= 1U << technique;
+    return site->allowed & 1U << technique;
+}
+
+double plan_weight(const plan *site, const ir_stmt *stmt)
+{
+    const ir_loop *around = site->area->first->block->loop;
+    double entries = site->area->loop ? 1 : cost_frequency(site->costs, site->area->first->block, around);
+    double runs = cost_frequency(site->costs, stmt->block, around);
+    return entries > 0 ? cost_of_stmt(site->costs, stmt).typical * runs / entries : 0;
+}
+
+uint32_t plan_deeds(const plan *site, bool of_body)
+{
+    uint32_t deeds = 0;
+    VEC_EACH(stmt, site->area->stmts)
+        if (plan_role(site, stmt)->in_body == of_body)
+            deeds |= facts_of(site->facts, stmt)->deeds;
+    return deeds;
+}
+
+bool plan_is_exposed(const plan *site, const ir_stmt *stmt)
+{
+    const conduct *doing = facts_of(site->facts, stmt);
+    if (doing->deeds & (DOES_USE_LOCALE | DOES_WAIT))
+        return true;
+    VEC_EACH(member, doing->shared)
+        if (site->facts->has_blind_spot ||
+            pointsto_escapes(site->area->graph->pointers, member->origin.pointer))
+            return true;
+    return false;
+}
+
+void plan_flag_deeds(plan *site, uint32_t body, uint32_t others)
+{
+    site->flags |= body & DOES_RANDOM ? PAR_RANDOM : 0;
+    site->flags |= body & DOES_READ ? PAR_READS : 0;
+    site->flags |= body & DOES_WAIT ? PAR_BLOCKING : 0;
+    site->flags |= body & DOES_ALLOCATE ? PAR_ALLOCATES : 0;
+    site->flags |= (body | others) & DOES_PRINT ? PAR_PRINTS : 0;
+}

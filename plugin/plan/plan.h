@@ -1,0 +1,96 @@
+/* How one site runs: which statements its body does, what each access becomes, and what guards it. */
+#ifndef LIBPAR_PLAN_PLAN_H
+#define LIBPAR_PLAN_PLAN_H
+
+#include "abi/abi.h"
+#include "plan/guard.h"
+#include "plan/sample.h"
+#include "rules/proposal.h"
+
+typedef struct segment segment;
+
+/* What becomes of one statement of the scope. */
+typedef struct {
+    bool in_head, in_body;
+    bool in_tail;     /* the tail executes it, whether or not the body does too */
+    bool ordered;     /* only the tail may */
+    segment *stretch; /* the one that holds it, or NULL */
+} role;
+
+/* A stretch with one way in and one way out, which the tail replaces by its results. */
+struct segment {
+    const ir_stmt *first, *end; /* `end` is the first statement after it */
+    ir_stmts stmts;
+    ir_values results;
+    ir_objects objects; /* variables of one iteration, which it fills and the tail reads */
+    bool marked;        /* its effects are committed where it ends */
+};
+
+/* A value that the loop carries, which a body must know at its first iteration, or hand on at its last. */
+typedef struct {
+    const ir_stmt *phi;
+    enum { CARRY_COUNTER, CARRY_HEAD, CARRY_FOLD } kind;
+    ir_op op;        /* of a counter's step or a fold */
+    ir_operand step; /* of a counter */
+    ir_stmts chain;  /* the statements of a fold */
+    uint32_t offset; /* in the task's state */
+} carry;
+
+enum { NO_REGION = -1 };
+
+/* What the body does about one access. */
+typedef struct {
+    int8_t region;   /* it goes through this window, or NO_REGION */
+    bool checked;    /* after making sure that it is inside */
+    uint32_t fences; /* regions that it must stay out of */
+} handling;
+
+typedef struct fork_plan fork_plan;
+
+typedef struct {
+    const scope *area;
+    site_facts *facts;
+    sampler *samples;
+    cost_model *costs;
+    uint32_t allowed, needed; /* sets of actions */
+
+    role *roles; /* by scope_slot */
+    VEC(segment *) segments;
+    VEC(carry) carries;
+    uint32_t state_size;
+    const ir_stmt *counted_test; /* the exit that `trips` stands for */
+    const term *trips;
+    ir_stmts shared_exits; /* the body stops at them, and so does the tail */
+
+    VEC(par_region) regions;
+    handling *handlings; /* by access id */
+    guard *tables;
+    VEC(uint16_t) streams;
+    const term *cost;
+    uint32_t flags; /* par_flag */
+    fork_plan *forks;
+
+    double work, serial;  /* nanoseconds for one iteration: in all, and in its head and tail */
+    const char *obstacle; /* what puts the most work in the tail */
+    const char *refusal;
+    const char *name, *pattern;
+    uint64_t threshold_ns;
+} plan;
+
+role *plan_role(const plan *site, const ir_stmt *stmt);
+/* Records why the site stays sequential, unless that is known already. Returns false. */
+bool plan_refuse(plan *site, const char *reason);
+/* Notes that the plan uses an action; false if no pattern allowed it. */
+bool plan_uses(plan *site, action technique);
+/* Nanoseconds that a statement takes in one pass through the scope. */
+double plan_weight(const plan *site, const ir_stmt *stmt);
+/* Everything that the statements of the body, or else the others, do. */
+uint32_t plan_deeds(const plan *site, bool of_body);
+/* Whether unknown code could touch what a statement does: memory that escapes, or the locale. */
+bool plan_is_exposed(const plan *site, const ir_stmt *stmt);
+/* Sets the flags that follow from what the body and the other statements do. */
+void plan_flag_deeds(plan *site, uint32_t body, uint32_t others);
+/* NULL if the scope is too large to analyse. */
+plan *plan_new(const scope *area, cost_model *costs, uint32_t allowed);
+
+#endif

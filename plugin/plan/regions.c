@@ -1,0 +1,199 @@
+#include "plan/regions.h"
+
+#include "plan/explain.h"
+
+/* Windows this close together are cheaper as one. */
+enum { NEIGHBOURING_BYTES = 256 };
+
+static bool in_body(const plan *site, const site_access *member)
+{
+    return plan_role(site, member->top)->in_body;
+}
+
+static bool is_treated(const group *memory, par_treatment treatment)
+{
+    return memory->kept == KEPT_IN_WINDOW && memory->window.treatment == treatment;
+}
+
+static bool needs_check(const plan *site, const group *memory, const site_access *member)
+{
+    if (memory->kept != KEPT_IN_WINDOW || is_treated(memory, PAR_TRACKED))
+        return false;
+    if (is_treated(memory, PAR_SCRATCH))
+        return member->assumed || !span_bounded(member->bytes) ||
+               !sample_holds(site->samples, memory->cover, member->bytes, PAR_COVERS);
+    return member->guessed || !span_bounded(member->bytes) || (member->assumed && member->writes);
+}
+
+static bool is_fenced(const plan *site, conflict pair)
+{
+    return pair.how == MEET_UNLESS_FENCED && in_body(site, pair.b) &&
+           (site->area->loop || !in_body(site, pair.a));
+}
+
+bool regions_may_bail(const plan *site, grouping groups, conflicts found)
+{
+    VEC_EACH(member, site->facts->all) {
+        const group *memory = groups.of[member->id];
+        if (in_body(site, member) && (needs_check(site, memory, member) || is_treated(memory, PAR_TRACKED) ||
+                                      is_treated(memory, PAR_VALIDATED)))
+            return true;
+    }
+    VEC_EACH(pair, found)
+        if (is_fenced(site, pair) ||
+            (pair.how == MEET_UNLESS_FENCED && in_body(site, pair.a) != in_body(site, pair.b)) ||
+            (pair.how == MEET_UNLESS_FENCED && groups.of[pair.a->id]->kept == KEPT_IN_WINDOW))
+            return true;
+    return false;
+}
+
+static int8_t new_region(plan *site, par_region region)
+{
+    VEC_PUSH(site->area->memory, site->regions, region);
+    return (int8_t)(site->regions.count < PAR_MAX_REGIONS ? site->regions.count - 1 : PAR_MAX_REGIONS - 1);
+}
+
+static bool are_neighbours(const plan *site, const group *a, const group *b)
+{
+    int64_t distance = 0;
+    return term_distance(site->facts->pool, a->members.at[0]->bytes.address, b->members.at[0]->bytes.address,
+                         &distance) &&
+           distance < NEIGHBOURING_BYTES && -distance < NEIGHBOURING_BYTES;
+}
+
+static int8_t region_for(plan *site, grouping groups, const group *memory)
+{
+    VEC_EACH(earlier, groups.all) {
+        if (earlier == memory)
+            break;
+        if (is_treated(earlier, PAR_BUFFERED) && is_treated(memory, PAR_BUFFERED) &&
+            are_neighbours(site, earlier, memory))
+            return earlier->region;
+    }
+    return new_region(site, memory->window);
+}
+
+/* A carried window is stored back whole, so nothing else may write between its members either. */
+static void guard_whole_window(plan *site, grouping groups, const group *memory)
+{
+    term_pool *pool = site->facts->pool;
+    const term *edges = NULL;
+    VEC_EACH(member, memory->members) {
+        if (!in_body(site, member))
+            continue;
+        const term *last =
+            term_offset(pool, term_binary(pool, PAR_ADD, member->bytes.address, member->bytes.size), -1);
+        const term *own = term_set(pool, PAR_EITHER, member->bytes.address, last);
+        edges = edges ? term_set(pool, PAR_EITHER, edges, own) : own;
+    }
+    span hull = {term_set(pool, PAR_BETWEEN, edges, edges), term_constant(pool, 1)};
+    VEC_EACH(other, site->facts->all)
+        VEC_EACH(member, memory->members)
+            if (other->writes && groups.of[other->id] != memory &&
+                roots_may_share(site->facts, other->origin, member->origin))
+                guard_check(site->tables, hull, other->bytes, PAR_APART);
+}
+
+static void open_window(plan *site, grouping groups, group *memory)
+{
+    memory->region = region_for(site, groups, memory);
+    if (is_treated(memory, PAR_SCRATCH))
+        guard_region(site->tables, memory->cover, memory->region);
+    if (is_treated(memory, PAR_CARRIED))
+        guard_whole_window(site, groups, memory);
+    VEC_EACH(member, memory->members) {
+        if (!in_body(site, member))
+            continue;
+        bool checked = needs_check(site, memory, member);
+        site->handlings[member->id] = (handling){.region = memory->region, .checked = checked};
+        if (is_treated(memory, PAR_SCRATCH) && !checked)
+            guard_check(site->tables, memory->cover, member->bytes, PAR_COVERS);
+        else if (!is_treated(memory, PAR_SCRATCH) && !is_treated(memory, PAR_TRACKED) &&
+                 span_bounded(member->bytes))
+            guard_region(site->tables, member->bytes, memory->region);
+        if (is_treated(memory, PAR_BUFFERED) && member->bytes.address->scattered)
+            site->flags |= PAR_OPENS;
+    }
+}
+
+static void raise_fences(plan *site, conflicts found)
+{
+    typedef struct {
+        root origin;
+        int8_t region;
+    } fence;
+    VEC(fence) fences = {0};
+    VEC_EACH(pair, found) {
+        bool windowed = pair.how == MEET_UNLESS_FENCED && site->handlings[pair.a->id].region != NO_REGION;
+        if (!is_fenced(site, pair) && !(windowed && in_body(site, pair.b)))
+            continue;
+        int8_t region = NO_REGION;
+        VEC_EACH(raised, fences)
+            if (roots_equal(site->facts, raised.origin, pair.a->origin))
+                region = raised.region;
+        if (region == NO_REGION) {
+            region = new_region(site, (par_region){PAR_FENCE, 0});
+            VEC_PUSH(site->area->memory, fences, (fence){pair.a->origin, region});
+        }
+        guard_region(site->tables, pair.a->bytes, region);
+        site->handlings[pair.b->id].fences |= 1U << region;
+    }
+}
+
+/* False if a pair that no guard can part is left without a plan. */
+static bool guard_pair(plan *site, grouping groups, conflict pair)
+{
+    const role *a = plan_role(site, pair.a->top), *b = plan_role(site, pair.b->top);
+    int8_t a_region = site->handlings[pair.a->id].region, b_region = site->handlings[pair.b->id].region;
+    const group *memory = groups.of[pair.a->id];
+    bool one_view = a->in_body && b->in_body && a_region == b_region;
+    if ((!a->in_body && !b->in_body) || pair.how == MEET_UNLESS_FENCED)
+        return true;
+    if (!site->area->loop) {
+        /* The program sees none of a window's writes until the task's turn. */
+        if (one_view || (a_region != NO_REGION && !b->in_body && !pair.b->writes))
+            return true;
+    } else if (memory == groups.of[pair.b->id] && memory->kept == KEPT_IN_WINDOW &&
+               !is_treated(memory, PAR_BUFFERED)) {
+        return true;
+    }
+    if (pair.how == MEET_ANYWHERE)
+        return plan_refuse(site, explain_conflict(site, pair));
+    bool order_is_kept = pair.how == MEET_IN_ITERATION || (one_view && !a->in_head && !b->in_head);
+    guard_check(site->tables, pair.a->bytes, pair.b->bytes, order_is_kept ? PAR_APART_ACROSS : PAR_APART);
+    return true;
+}
+
+static void guard_streams(plan *site)
+{
+    for (int reads = 1; reads >= 0; reads--)
+        VEC_EACH(use, site->facts->streams)
+            if (use.reads == reads)
+                VEC_PUSH(site->area->memory, site->streams, guard_term(site->tables, use.stream));
+}
+
+bool regions_assign(plan *site, grouping groups, conflicts found)
+{
+    arena *memory = site->area->memory;
+    site->tables = guard_new(memory, site->state_size / sizeof(int64_t));
+    site->handlings = ARENA_ARRAY(memory, handling, site->facts->all.count);
+    VEC_EACH(member, site->facts->all)
+        site->handlings[member->id].region = NO_REGION;
+    VEC_EACH(windowed, groups.all)
+        if (windowed->kept == KEPT_IN_WINDOW)
+            open_window(site, groups, windowed);
+    raise_fences(site, found);
+    VEC_EACH(pair, found) {
+        if ((pair.a->guessed && !site->handlings[pair.a->id].checked && pair.how == MEET_UNLESS_APART) ||
+            (pair.b->guessed && !site->handlings[pair.b->id].checked && pair.how == MEET_UNLESS_APART))
+            return plan_refuse(site, explain_conflict(site, pair));
+        if (!guard_pair(site, groups, pair))
+            return false;
+    }
+    guard_streams(site);
+    site->tables->trips = guard_term(site->tables, site->trips ? site->trips : term_any(site->facts->pool));
+    conflicts_pin_loads(site);
+    if (site->regions.count > PAR_MAX_REGIONS || guard_too_large(site->tables))
+        return plan_refuse(site, "it touches too many different objects to guard");
+    return true;
+}
