@@ -148,8 +148,8 @@ static void flood(GPtrArray *pending, const bool *allowed, bool *marked, bool fo
 static void find_live_blocks(const unit_graph *graph, const ir_function *function)
 {
     function_facts *facts = facts_of(graph, function);
-    g_autofree bool *goes_on = g_new0(bool, function->blocks.count);
-    g_autofree bool *entered = g_new0(bool, function->blocks.count);
+    bool *goes_on = ARENA_ARRAY(graph->unit->memory, bool, function->blocks.count);
+    bool *entered = ARENA_ARRAY(graph->unit->memory, bool, function->blocks.count);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
 
     VEC_EACH(block, function->blocks)

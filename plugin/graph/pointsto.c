@@ -59,7 +59,7 @@ static pt_places places_anywhere(pointsto *solution, ir_operand pointer)
     if (pointer.kind == IR_INT)
         return outside_places(solution);
     if (!function)
-        return pt_places_of(pt_existing_node(solution->model, NULL, pointer));
+        return pt_places_of(pt_constant_node(solution->model, pointer));
     void *key = pointer.kind == IR_VALUE ? (void *)pointer.value : (void *)pointer.object;
     pt_places *places = g_hash_table_lookup(solution->known, key);
     if (!places) {
@@ -181,8 +181,8 @@ static void reach_global(ir_operand use, void *context)
 static void reach_mentioned_globals(reach *search)
 {
     const pt_model *model = search->solution->model;
-    g_autofree bool *entered = g_new0(bool, model->contexts.count);
-    g_autofree bool *scanned = g_new0(bool, model->unit->functions.count);
+    bool *entered = ARENA_ARRAY(model->memory, bool, model->contexts.count);
+    bool *scanned = ARENA_ARRAY(model->memory, bool, model->unit->functions.count);
     g_autoptr(GPtrArray) contexts = g_ptr_array_new();
     VEC_EACH(function, model->unit->functions)
         if (model->functions[function->id].from_outside && !pt_is_main(function))

@@ -62,9 +62,11 @@ static bool affords_context(pt_model *model, const ir_function *function)
 static pt_context *context_for(const pt_call *call, ir_function *function)
 {
     pt_model *model = call->model;
-    for (pt_context *active = call->caller; active; active = active->caller)
-        if (active->function == function)
-            return active;
+    pt_context *active = call->caller;
+    while (active->function != function && active->caller)
+        active = active->caller;
+    if (active->function == function)
+        return active;
     if (call->caller->depth < DEEPEST_CONTEXT && affords_context(model, function)) {
         pt_context *context = pt_context_new(model, function);
         context->caller = call->caller;
@@ -93,7 +95,7 @@ static void bind_result_address(pt_model *model, pt_context *callee, pt_node *po
     if (function->result_slot)
         pt_flow(model->solver, pt_node_of(model, callee, ir_use(function->result_slot)), pointer, span);
     VEC_EACH(local, function->locals)
-        if (local->is_result && local->address_taken)
+        if (local->is_result)
             pt_flow(model->solver, pt_node_of(model, callee, ir_address(local, 0)), pointer, span);
 }
 
@@ -117,7 +119,7 @@ static void call_body(const pt_call *call, ir_function *function)
                     argument);
     bind_chain(model, callee, call->chain);
     pt_transfer(model, call->result, callee->result);
-    if (call->result.in_memory)
+    if (call->result.in_memory && (call->stmt->lends_dest || function->result_slot))
         bind_result_address(model, callee, call->result.node, call->result.span);
     else if (function->result_slot)
         bind_result_address(model, callee, pt_address(model->solver, pt_region_new(model->solver)), PT_EXACT);
@@ -131,7 +133,7 @@ static void call_unknown(const pt_call *call)
         pt_transfer(model, pt_value_slot(escaped), argument);
     pt_flow(model->solver, escaped, call->chain, PT_EXACT);
     pt_transfer(model, call->result, pt_value_slot(pt_outside(model->solver)));
-    if (call->result.in_memory)
+    if (call->stmt->lends_dest)
         pt_flow(model->solver, escaped, call->result.node, PT_EXACT);
 }
 

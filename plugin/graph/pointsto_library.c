@@ -67,7 +67,7 @@ static void constrain_write(const library_site *site, library_access access)
     if (moves_raw_bytes(described, access))
         pt_transfer(model, written, pt_value_slot(pt_outside(model->solver)));
     VEC_EACH(source, described->accesses)
-        if (source.reads && source.argument == described->copies_from)
+        if (source.reads && (int8_t)source.argument == described->copies_from)
             pt_transfer(model, written, accessed(site, source));
 }
 

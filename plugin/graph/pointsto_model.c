@@ -24,14 +24,11 @@ bool pt_is_main(const ir_function *function)
     return g_strcmp0(function->symbol, "main") == 0 && function->traits & IR_VISIBLE;
 }
 
-pt_node *pt_existing_node(const pt_model *model, const pt_context *context, ir_operand operand)
+pt_node *pt_constant_node(const pt_model *model, ir_operand operand)
 {
     switch (operand.kind) {
-    case IR_VALUE:
-        return context->values[operand.value->id];
     case IR_ADDRESS:
-        return operand.object->storage == IR_LOCAL ? context->locals[model->local_indices[operand.object->id]]
-                                                   : model->globals[operand.object->id];
+        return model->globals[operand.object->id];
     case IR_FUNCTION:
         return model->functions[operand.function->id].address;
     case IR_INT:
@@ -42,6 +39,24 @@ pt_node *pt_existing_node(const pt_model *model, const pt_context *context, ir_o
     default:
         return operand.type.kind == IR_POINTER ? pt_outside(model->solver) : NULL;
     }
+}
+
+pt_node *pt_existing_node(const pt_model *model, const pt_context *context, ir_operand operand)
+{
+    if (operand.kind == IR_VALUE)
+        return context->values[operand.value->id];
+    if (operand.kind == IR_ADDRESS && operand.object->storage == IR_LOCAL)
+        return context->locals[model->local_indices[operand.object->id]];
+    return pt_constant_node(model, operand);
+}
+
+static pt_node *with_offset(pt_solver *solver, pt_node *node, ir_operand operand)
+{
+    if (operand.kind != IR_ADDRESS || !operand.number)
+        return node;
+    pt_node *moved = pt_node_new(solver);
+    pt_flow(solver, moved, node, (pt_span){operand.number, 0, 0});
+    return moved;
 }
 
 static pt_node *local_address(pt_model *model, pt_context *context, const ir_object *object)
@@ -65,11 +80,7 @@ pt_node *pt_node_of(pt_model *model, pt_context *context, ir_operand operand)
         node = context->values[operand.value->id] = pt_node_new(solver);
     if (operand.kind == IR_ADDRESS && !node)
         node = local_address(model, context, operand.object);
-    if (operand.kind != IR_ADDRESS || !operand.number)
-        return node;
-    pt_node *moved = pt_node_new(solver);
-    pt_flow(solver, moved, node, (pt_span){operand.number, 0, 0});
-    return moved;
+    return with_offset(solver, node, operand);
 }
 
 pt_slot pt_value_slot(pt_node *node)
@@ -295,7 +306,7 @@ static void add_objects(pt_model *model)
         if (object->storage != IR_LOCAL)
             VEC_EACH(address, object->initial_addresses)
                 pt_initialise(solver, pt_places_of(model->globals[object->id]).at[0]->region,
-                              pt_node_of(model, NULL, address));
+                              with_offset(solver, pt_constant_node(model, address), address));
 }
 
 static void add_library_objects(pt_model *model)

@@ -74,6 +74,8 @@ struct pt_model {
 pt_model *pt_model_new(ir_unit *unit, const pt_closed_world *closed);
 /* The node of an operand that is not IR_MEMORY, if it has one, without the offset of an IR_ADDRESS. */
 pt_node *pt_existing_node(const pt_model *model, const pt_context *context, ir_operand operand);
+/* Likewise, of one that is the same in every context. */
+pt_node *pt_constant_node(const pt_model *model, ir_operand operand);
 bool pt_is_main(const ir_function *function);
 
 /* For the files that build it. */

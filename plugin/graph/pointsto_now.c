@@ -227,8 +227,6 @@ bool pointsto_may_share_now(pointsto *solution, const ir_function *function, ir_
         return true;
     if (!solution->callers)
         index_functions(solution);
-    g_autofree proof *state = g_new(proof, 1);
-    state->solution = solution;
-    state->count = 0;
-    return !prove(state, function, starting_at((pt_path){0}, a), starting_at((pt_path){0}, b));
+    proof state = {.solution = solution};
+    return !prove(&state, function, starting_at((pt_path){0}, a), starting_at((pt_path){0}, b));
 }

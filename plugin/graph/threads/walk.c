@@ -289,8 +289,8 @@ static const moment *walk_blocks(walker *walk, pt_context *context, const moment
 {
     study *all = walk->all;
     const ir_blocks blocks = context->function->blocks;
-    g_autofree const moment **before = g_new0(const moment *, blocks.count);
-    g_autofree const moment **walked = g_new0(const moment *, blocks.count);
+    const moment **before = g_new0(const moment *, blocks.count);
+    const moment **walked = g_new0(const moment *, blocks.count);
     const moment *exit = NULL;
     before[0] = entry;
     for (uint32_t next = 0; next < blocks.count && *walk->steps < MOST_STEPS;) {
@@ -310,6 +310,8 @@ static const moment *walk_blocks(walker *walk, pt_context *context, const moment
             next = MIN(next, edge->to->id);
         }
     }
+    g_free(before);
+    g_free(walked);
     return exit;
 }
 
