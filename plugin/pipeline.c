@@ -1,10 +1,13 @@
 #include "pipeline.h"
 
 #include "emit/emit.h"
+#include "graph/threads/races.h"
 
 void pipeline_run(ir_unit *unit, const options *settings, draft *code, remarks *said)
 {
     const unit_graph *graph = graph_new(unit);
+    if (settings->races)
+        races_find(graph, said);
     cost_model *costs = cost_new(graph);
     proposals proposed = rules_propose(graph, costs, settings, said);
     plans chosen = choose_sites(graph, costs, settings, proposed, said);

@@ -47,6 +47,12 @@ static bool set_scope(options *settings, const char *value)
     return true;
 }
 
+static bool set_races(options *settings, const char *value)
+{
+    settings->races = !value;
+    return !value;
+}
+
 static bool set_help(options *settings, const char *value)
 {
     if (value)
@@ -62,6 +68,7 @@ static const argument arguments[] = {
      set_threshold},
     {"scope", "scope=all|marked", "Consider every function (the default), or only those marked parallelise.",
      set_scope},
+    {"races", "races", "Warn about data races in the program's own threads.", set_races},
     {"help", "help", "List these arguments.", set_help},
 };
 

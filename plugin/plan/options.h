@@ -14,6 +14,7 @@ typedef struct {
     uint64_t threshold_ns;
     bool threshold_given;
     bool only_marked;
+    bool races;
     bool help;
     const char *runtime_directory; /* where the plugin was loaded from */
 } options;
