@@ -51,10 +51,10 @@ unsigned count_recursive_calls(function *body)
     unsigned count = 0;
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, body)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-            tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
-            count += callee && cycle_of(callee) == cycle;
-        }
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+        tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
+        count += callee && cycle_of(callee) == cycle;
+    }
     return count;
 }
 
@@ -112,8 +112,11 @@ void before_pass(void *gate, void * /*unused*/)
 
 void eliminate_tail_recursion(opt_pass &pass)
 {
-    if (!optimize || optimize_debug || !pass.gate(cfun) || pass.execute(cfun) == 0)
+    if (!optimize || optimize_debug || !pass.gate(cfun))
         return;
+    /* The pass adds a loop, which needs dominators. */
+    calculate_dominance_info(CDI_DOMINATORS);
+    pass.execute(cfun);
     cleanup_tree_cfg(TODO_update_ssa_only_virtuals);
     if (need_ssa_update_p(cfun))
         update_ssa(TODO_update_ssa_only_virtuals);
@@ -132,7 +135,8 @@ void holds_release()
 {
     holding = false;
     cgraph_node *node = nullptr;
-    FOR_EACH_FUNCTION(node) {
+    FOR_EACH_FUNCTION(node)
+    {
         if (decl_has_attribute(node->decl, HELD)) {
             DECL_UNINLINABLE(node->decl) = false;
             DECL_ATTRIBUTES(node->decl) = remove_attribute(HELD, DECL_ATTRIBUTES(node->decl));
@@ -145,7 +149,8 @@ void holds_catch_up()
 {
     std::unique_ptr<opt_pass> pass(make_pass_tail_recursion(g));
     cgraph_node *node = nullptr;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
+    {
         function *body = DECL_STRUCT_FUNCTION(node->decl);
         if (gimple_in_ssa_p(body) && count_recursive_calls(body) > 1) {
             function_scope scope(node->decl);

@@ -35,3 +35,4 @@ libcore_la_SOURCES += plugin/graph/terms.c
 libcore_la_SOURCES += plugin/graph/privacy.c
 libcore_la_SOURCES += plugin/graph/accesses.c
 libcore_la_SOURCES += plugin/graph/scope.c
+libcore_la_SOURCES += plugin/graph/spots.c

@@ -28,6 +28,8 @@ typedef struct {
     uint32_t component;     /* equal for functions that call each other; callees' are lower */
     bool is_recursive;
     ir_stmts callers; /* the direct calls to it */
+    bool ranges_sought;
+    const struct range_summary *ranges;
 } function_summary;
 
 typedef struct {

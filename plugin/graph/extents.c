@@ -1,6 +1,5 @@
 #include "graph/extents.h"
 
-#include "graph/ranges.h"
 #include "ir/query.h"
 
 #include <string.h>
@@ -61,12 +60,28 @@ static const term *form_value(const site_facts *facts, const frame *recursion, l
     return value;
 }
 
+const range_summary *extent_ranges(const unit_graph *graph, const ir_function *function)
+{
+    function_summary *summary = &graph->summaries[function->id];
+    if (!summary->ranges_sought)
+        summary->ranges = ranges_of(graph, function);
+    summary->ranges_sought = true;
+    return summary->ranges;
+}
+
 const term *extent_assuming(const site_facts *facts, const frame *recursion, const term *value)
 {
-    const range_summary *summary = ranges_of(facts->area->graph, recursion->function);
+    const range_summary *summary = extent_ranges(facts->area->graph, recursion->function);
+    term_pool *pool = facts->pool;
     VEC_EACH(assumption, summary->assumptions)
         value = term_if_fits(facts->pool, value, form_value(facts, recursion, assumption),
                              ir_integer_type(64, false));
+    VEC_EACH(multiple, summary->multiples) {
+        const term *rest = term_binary(pool, PAR_MOD, form_value(facts, recursion, multiple.form),
+                                       term_constant(pool, multiple.divisor));
+        value = term_if_fits(pool, value, term_scale(pool, term_binary(pool, PAR_MUL, rest, rest), -1),
+                             ir_integer_type(64, false));
+    }
     return value;
 }
 
@@ -74,7 +89,7 @@ static bool recursion_extent(const site_facts *facts, root origin, span *extent)
 {
     term_pool *pool = facts->pool;
     const range_summary *summary =
-        origin.recursion ? ranges_of(facts->area->graph, origin.recursion->function) : NULL;
+        origin.recursion ? extent_ranges(facts->area->graph, origin.recursion->function) : NULL;
     if (!summary || !summary->ranges[origin.parameter].bounded)
         return false;
     const parameter_range *range = &summary->ranges[origin.parameter];

@@ -43,7 +43,7 @@ static void note_writes(symbolic *state, occurrence at)
     if (known)
         note_library(state, at, known);
     else if (stmt->op == IR_OPAQUE || (stmt->op == IR_CALL && !callees.count))
-        note(state, (spot){~(object_set)0, 0, 1}, IR_UNKNOWN_SIZE, at, nothing);
+        note(state, spot_anywhere(), IR_UNKNOWN_SIZE, at, nothing);
     if (stmt->dest.kind == IR_MEMORY && stmt->op != IR_CLOBBER)
         note(state, privacy_of_ref(state->private, at.context, stmt->dest.ref), stmt->dest.ref->size, at,
              stmt->op == IR_COPY && !stmt->dest.ref->is_partial ? stmt->args.at[0] : nothing);
@@ -59,7 +59,7 @@ static const private_write *only_write(const symbolic *state, spot place, int64_
     const private_write *found = NULL;
     for (uint32_t i = 0; i < state->writes->all.count; i++) {
         const private_write *write = &state->writes->all.at[i];
-        if (!privacy_overlap(place, size, write->place, write->size))
+        if (!spots_overlap(place, size, write->place, write->size))
             continue;
         if (found)
             return NULL;
@@ -76,9 +76,9 @@ const term *forwarded_value(symbolic *state, spot place, ir_type type)
             VEC_EACH(stmt, context->stmts)
                 note_writes(state, (occurrence){context, stmt});
     }
-    const private_write *write = place.stride ? NULL : only_write(state, place, type.bytes);
-    int64_t offset = write ? place.offset - write->place.offset : 0;
-    if (!write || write->place.stride || offset < 0 || offset + type.bytes > write->size ||
+    const private_write *write = spot_is_exact(place) ? only_write(state, place, type.bytes) : NULL;
+    int64_t offset = write ? place.parts[0].offset - write->place.parts[0].offset : 0;
+    if (!write || !spot_is_exact(write->place) || offset < 0 || offset + type.bytes > write->size ||
         state->writes->nesting == MAX_COPIES)
         return term_any(state->pool);
     state->writes->nesting++;

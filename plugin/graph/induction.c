@@ -192,8 +192,14 @@ static bool count_by(symbolic *state, frame *context, const ir_loop *loop, uint3
     count->trips = count_steps(pool, relation, term_binary(pool, PAR_SUB, limit, first), step);
 
     bool strict = relation == IR_LT || relation == IR_GT, rising = relation == IR_LT || relation == IR_LE;
-    bool by_one =
-        term_is_constant(step, &count->step) && count->step == (rising ? 1 : -1) && relation != IR_NE;
+    bool by_one = term_is_constant(step, &count->step) && count->step == (rising ? 1 : -1);
+    if (relation == IR_NE && (count->step == 1 || count->step == -1) && !limit->inexact) {
+        /* It stops at the limit, provided that it starts on the near side. */
+        by_one = strict = true;
+        limit =
+            term_if_fits(pool, limit, term_scale(pool, term_binary(pool, PAR_SUB, limit, first), count->step),
+                         ir_integer_type(64, false));
+    }
     if (by_one && tested.value->definition == phi && same_type(tested.type, phi->dest.type) &&
         (strict || !tested.type.wraps)) {
         count->counter = phi;
@@ -281,8 +287,10 @@ static const term *counter_range(term_pool *pool, const loop_count *count, bool 
     const term *last =
         past ? term_offset(pool, count->final, -count->step)
              : term_binary(pool, count->step > 0 ? PAR_MAX : PAR_MIN, count->first, count->final);
-    return count->step > 0 ? term_set(pool, PAR_BETWEEN, count->first, last)
-                           : term_set(pool, PAR_BETWEEN, last, count->first);
+    const term *low = count->step > 0 ? count->first : last, *high = count->step > 0 ? last : count->first;
+    const term *range = term_counter(pool, low, high, count->counter->dest.type);
+    /* A range is never empty, so the starts of loops that do not run must be cut off. */
+    return past && !term_fixed(low) ? term_binary(pool, PAR_AT_MOST, range, high) : range;
 }
 
 static const term *phi_value(symbolic *state, frame *context, const ir_stmt *phi, const ir_block *block)

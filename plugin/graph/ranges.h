@@ -22,7 +22,7 @@ typedef struct {
     int64_t divisor;
 } range_multiple;
 
-typedef struct {
+typedef struct range_summary {
     /* By parameter: every access, in callees too, whose address is that parameter plus an offset. */
     const parameter_range *ranges;
     /* The ranges hold if each of these is at least 0 on entry. Recursive calls keep them so. */

@@ -65,8 +65,7 @@ const term *symbolic_contents(symbolic *state, occurrence at, const ir_ref *ref,
     bool trusted = !ref->is_volatile && !ref->is_partial;
     VEC_EACH(other, state->distrusted)
         trusted &= other.context != at.context || other.stmt != at.stmt;
-    spot place = privacy_of_ref(state->private, at.context, ref);
-    place.offset += offset;
+    spot place = spot_moved(privacy_of_ref(state->private, at.context, ref), offset, 0);
     if (trusted && !(place.objects & OLDER_MEMORY))
         return forwarded_value(state, place, type);
     if (!trusted || place.objects != OLDER_MEMORY)

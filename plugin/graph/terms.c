@@ -183,6 +183,18 @@ const term *term_set(term_pool *pool, par_operator op, const term *a, const term
     return intern(pool, (term){.op = op, .a = a, .b = b, .number = pool->count, .inexact = true});
 }
 
+const term *term_counter(term_pool *pool, const term *low, const term *high, ir_type type)
+{
+    bool is_signed = type.is_signed && !(low->op == PAR_CONSTANT && low->number >= 0);
+    return intern(pool, (term){.op = PAR_BETWEEN,
+                               .a = low,
+                               .b = high,
+                               .number = pool->count,
+                               .bits = type.bits - (type.is_signed && !is_signed),
+                               .flags = is_signed ? PAR_SIGNED : 0,
+                               .inexact = true});
+}
+
 static void add_atom(sum *total, const term *atom, int64_t factor)
 {
     uint32_t i = 0;
@@ -307,10 +319,10 @@ static bool always_fits(const term *t, ir_type type)
     if (t->op == PAR_CONSTANT)
         return constant_fits(t->number, type);
     uint16_t bits = t->op == PAR_INPUT ? t->input.type.bits : t->bits;
-    if (t->op != PAR_WRAP && t->op != PAR_LOAD && t->op != PAR_INPUT)
+    if (bits == 0 || t->op == PAR_IF_FITS)
         return false;
     /* A 64-bit input arrives as an int64_t, so a huge unsigned one looks negative until it is wrapped. */
-    if (bits == 64 && t->op != PAR_WRAP && !(t->flags & PAR_POINTER))
+    if (bits == 64 && (t->op == PAR_LOAD || t->op == PAR_INPUT) && !(t->flags & PAR_POINTER))
         has_sign = true;
     return has_sign == wants_sign ? bits <= type.bits : wants_sign && bits < type.bits;
 }

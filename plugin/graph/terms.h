@@ -32,6 +32,8 @@ const term *term_index(term_pool *pool);
 /* Each call of these two makes a different unknown. */
 const term *term_any(term_pool *pool);
 const term *term_set(term_pool *pool, par_operator op, const term *a, const term *b);
+/* A PAR_BETWEEN whose members that really occur are known to fit a type. */
+const term *term_counter(term_pool *pool, const term *low, const term *high, ir_type type);
 /* Any other operator of two terms that needs no type. */
 const term *term_binary(term_pool *pool, par_operator op, const term *a, const term *b);
 const term *term_offset(term_pool *pool, const term *a, int64_t number);

@@ -50,6 +50,8 @@ static const char *why_it_waits(const plan *site, conflicts found, const ir_stmt
             (pair.a->top == feeder || pair.b->top == feeder) && plan_role(site, pair.a->top)->in_body &&
             plan_role(site, pair.b->top)->in_body)
             return explain_conflict(site, pair);
+    while (!feeder->location.line && feeder != site->area->end)
+        feeder = site->area->function->stmts.at[feeder->id + 1];
     return arena_printf(site->area->memory, "it needs the result of line %u", feeder->location.line);
 }
 
@@ -82,7 +84,8 @@ static bool keep_last_segment(plan *site, conflicts found, ir_stmts subject)
 
 static bool can_run_elsewhere(plan *site)
 {
-    const uint32_t barred = DOES_UNKNOWN | DOES_ORDERED | DOES_READ | DOES_RANDOM;
+    const uint32_t barred =
+        DOES_UNKNOWN | DOES_ORDERED | DOES_READ | DOES_RANDOM | (site->flags & PAR_FORCED ? 0 : DOES_RELEASE);
     const ir_stmt *unknown = NULL;
     VEC_EACH(stmt, site->area->stmts)
         if (facts_of(site->facts, stmt)->deeds & DOES_UNKNOWN)

@@ -69,7 +69,10 @@ void chooser_reject(chooser *state, plan *site, const ir_stmt *at, const char *s
 double chooser_shared_work(const chooser *state, const ir_stmt *stmt)
 {
     const ir_function *callee = ir_callee(stmt);
-    return callee && callee != stmt->block->function ? state->functions[callee->id].shared_work : 0;
+    if (!callee || callee == stmt->block->function)
+        return 0;
+    const function_choice *choice = &state->functions[callee->id];
+    return choice->has_forks ? cost_of_stmt(state->costs, stmt).typical : choice->shared_work;
 }
 
 bool chooser_is_taken(const chooser *state, const ir_stmt *stmt)
@@ -89,25 +92,23 @@ static const char *recursion_pattern(const chooser *state, const ir_function *fu
 }
 
 /* A recursion becomes a site where it is called from outside, so that its own code stays as it is. */
-static double choose_recursion(chooser *state, ir_stmt *call)
+static void choose_recursion(chooser *state, ir_stmt *call)
 {
     const ir_function *callee = ir_callee(call), *caller = call->block->function;
     const char *pattern = callee ? recursion_pattern(state, callee) : NULL;
     if (!pattern ||
         state->graph->summaries[callee->id].component == state->graph->summaries[caller->id].component ||
-        (caller->traits & (IR_NO_PARALLELISE | IR_IRREGULAR)) || graph_doomed(state->graph, call->block) ||
-        chooser_is_taken(state, call))
-        return 0;
+        (caller->traits & (IR_NO_PARALLELISE | IR_IRREGULAR)) || graph_doomed(state->graph, call->block))
+        return;
     const char *subject = arena_printf(caller->unit->memory, "the recursion of '%s'", callee->name);
     plan *site = chooser_open(state, NULL, call, caller->stmts.at[call->id + 1]);
     if (!site || !fork_plan_call(site, call)) {
         chooser_reject(state, site, call, subject, site ? site->refusal : NULL);
-        return 0;
+        return;
     }
     chooser_accept(state, site, call, pattern,
                    arena_printf(caller->unit->memory, "%s runs in parallel", subject));
     state->functions[callee->id].has_forks = true;
-    return cost_of_stmt(state->costs, call).typical;
 }
 
 static void examine(chooser *state, ir_function *function)
@@ -116,22 +117,19 @@ static void examine(chooser *state, ir_function *function)
     if (choice->examined)
         return;
     choice->examined = true;
-    VEC_EACH(stmt, function->stmts)
-        if (ir_callee(stmt))
-            examine(state, ir_callee(stmt));
-    double shared = 0;
+    VEC_EACH(stmt, function->stmts) {
+        if (!ir_callee(stmt))
+            continue;
+        examine(state, ir_callee(stmt));
+        choose_recursion(state, stmt);
+        if (!stmt->block->loop && chooser_shared_work(state, stmt) > 0)
+            choice->shared_work +=
+                chooser_shared_work(state, stmt) * cost_frequency(state->costs, stmt->block, NULL);
+    }
     VEC_EACH(loop, function->loops)
         if (!loop->outer && loop->entry && choice->proposed.count)
-            shared += choose_loop(state, loop) * cost_frequency(state->costs, loop->entry->from, NULL);
-    VEC_EACH(stmt, function->stmts) {
-        if (stmt->op != IR_CALL)
-            continue;
-        double forked = choose_recursion(state, stmt),
-               called = stmt->block->loop ? 0 : chooser_shared_work(state, stmt);
-        if (forked + called > 0)
-            shared += (forked > 0 ? forked : called) * cost_frequency(state->costs, stmt->block, NULL);
-    }
-    choice->shared_work = shared;
+            choice->shared_work +=
+                choose_loop(state, loop) * cost_frequency(state->costs, loop->entry->from, NULL);
     choose_early_starts(state, function);
 }
 

@@ -22,6 +22,23 @@ static bool is_long(const chooser *state, duration time)
     return !time.bounded || time.typical >= (double)state->settings->threshold_ns;
 }
 
+/* A library function that is not given a function to call is bound by memory, or by the kernel. */
+static bool is_long_call(const chooser *state, const ir_stmt *stmt)
+{
+    const library_call *known = graph_library(state->graph, stmt);
+    return stmt->op == IR_CALL && (!known || known->callback >= 0) &&
+           is_long(state, cost_of_stmt(state->costs, stmt));
+}
+
+static bool enters_long_loop(const chooser *state, const ir_stmt *stmt)
+{
+    const ir_block *block = stmt->block;
+    const ir_loop *entered =
+        stmt->op == IR_JUMP && block->successors.count == 1 ? block->successors.at[0]->to->loop : NULL;
+    return entered && entered->entry == block->successors.at[0] &&
+           is_long(state, cost_of_loop(state->costs, entered));
+}
+
 static bool describe_loop(const chooser *state, const ir_loop *loop, subject *found)
 {
     arena *memory = state->graph->unit->memory;
@@ -61,7 +78,7 @@ static bool describe(const chooser *state, proposal request, subject *found)
     found->name =
         ir_callee(call) ? arena_printf(memory, "the call of '%s'", ir_callee(call)->name) : "the call";
     VEC_PUSH(memory, found->stmts, call);
-    return true;
+    return is_long_call(state, call);
 }
 
 static bool is_left_to_other_sites(const chooser *state, const subject *work)
@@ -104,17 +121,7 @@ static ir_stmts find_starts(const chooser *state, const subject *work)
             ir_stmt *stmt = block->stmts.at[i];
             if (stmt->id >= work->first->id || work->first->id - stmt->id > MAX_DISTANCE)
                 continue;
-            const ir_loop *entered = stmt->op == IR_JUMP && block->successors.count == 1
-                                         ? block->successors.at[0]->to->loop
-                                         : level;
-            bool is_work =
-                stmt->op == IR_CALL && ir_callee(stmt) != NULL
-                    ? (ir_has_body(ir_callee(stmt)) || (ir_callee(stmt)->traits & IR_INDEPENDENT) ||
-                       !cost_of_stmt(state->costs, stmt).bounded) &&
-                          is_long(state, cost_of_stmt(state->costs, stmt))
-                    : entered && entered->outer == level && entered != level &&
-                          is_long(state, cost_of_loop(state->costs, entered));
-            if (is_work)
+            if (is_long_call(state, stmt) || enters_long_loop(state, stmt))
                 VEC_PUSH(memory, starts, outside_segments(state, stmt));
         }
     }
@@ -157,7 +164,7 @@ static void choose_start(chooser *state, proposal request, const subject *work)
             if (best)
                 arena_free(best->area->memory);
             best = site;
-        } else if (best) {
+        } else if (best || request.loop) { /* a loop has had its remark */
             if (site)
                 arena_free(site->area->memory);
             break;
@@ -186,7 +193,9 @@ void choose_early_starts(chooser *state, ir_function *function)
 {
     proposals proposed = state->functions[function->id].proposed, wanted = {0};
     VEC_EACH(request, proposed) {
-        if (request.action != ACTION_RUN_AHEAD)
+        /* In a recursion, even declining at each level would cost too much. */
+        if (request.action != ACTION_RUN_AHEAD ||
+            (state->graph->summaries[function->id].is_recursive && !chooser_is_forced(state)))
             continue;
         VEC_PUSH(function->unit->memory, wanted, request);
         for (uint32_t i = wanted.count - 1; i > 0 && first_of(wanted.at[i - 1])->id > first_of(request)->id;

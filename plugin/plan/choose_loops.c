@@ -9,6 +9,10 @@
  */
 static const double negligible_serial = 0.1, most_serial = 0.55;
 
+/* Nanoseconds. An iteration that is sure to be shorter is mostly memory traffic, which a tail repeats; and
+   such loops are often hot and short, so that even the test at their entry would show. */
+static const double cheap_iteration = 30;
+
 static const ir_stmt *loop_position(const ir_loop *loop)
 {
     VEC_EACH(exit, loop->exits)
@@ -50,6 +54,15 @@ static const char *pattern_of(proposals proposed, const ir_loop *loop, uint32_t 
     return best->pattern;
 }
 
+static bool is_plain(const plan *site)
+{
+    VEC_EACH(stmt, site->area->stmts)
+        if (plan_role(site, stmt)->in_head || !plan_role(site, stmt)->in_body)
+            return false;
+    return site->counted_test && !(site->flags & (PAR_OPENS | PAR_PRINTS)) &&
+           !(plan_deeds(site, true) & DOES_RELEASE);
+}
+
 static bool pays(const chooser *state, plan *site)
 {
     double in_body = 0;
@@ -58,10 +71,12 @@ static bool pays(const chooser *state, plan *site)
             !plan_role(site, stmt)->in_head && stmt != site->counted_test)
             in_body += plan_weight(site, stmt);
     bool insists = chooser_is_forced(state) || (site->flags & PAR_WANTED);
-    if (insists ? in_body > negligible_serial * site->work : site->serial <= most_serial * site->work)
+    bool is_worthwhile =
+        site->serial <= most_serial * site->work && (site->work >= cheap_iteration || is_plain(site));
+    if (insists ? in_body > negligible_serial * site->work : is_worthwhile)
         return true;
     return plan_refuse(site, site->obstacle ? site->obstacle
-                                            : "too little of an iteration can run beside the others");
+                                            : "its iterations are too short to be handed over in order");
 }
 
 static double choose_inner(chooser *state, const ir_loop *loop)
@@ -77,14 +92,20 @@ static double choose_inner(chooser *state, const ir_loop *loop)
     return shared;
 }
 
-/* Work that stays in a tail but has sites of its own in a callee is better left to those. */
+/* A callee's own sites are better than a heavy tail, and a recursion's than a copy of all that it works on.
+ */
 static bool callees_do_better(const chooser *state, const plan *site)
 {
-    double shared = 0;
-    VEC_EACH(stmt, site->area->stmts)
-        shared +=
+    double shared = 0, forked = 0;
+    VEC_EACH(stmt, site->area->stmts) {
+        double own =
             chooser_shared_work(state, stmt) * cost_frequency(state->costs, stmt->block, site->area->loop);
-    return site->serial > negligible_serial * site->work && shared > site->work - site->serial;
+        shared += own;
+        forked += own > 0 && state->functions[ir_callee(stmt)->id].has_forks ? own : 0;
+    }
+    bool copies_memory = site->needed & (1U << ACTION_PRIVATISE | 1U << ACTION_SPECULATE);
+    return (site->serial > negligible_serial * site->work && shared > site->work - site->serial) ||
+           (copies_memory && forked > most_serial * site->work);
 }
 
 /* Likewise where a segment inside an inner loop shows that the inner loop is the one to share. */

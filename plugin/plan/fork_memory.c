@@ -102,7 +102,7 @@ bool fork_separate_memory(plan *site)
     bool writes = seen.writes_parameter;
     VEC_EACH(member, site->facts->all)
         writes |= member->writes && is_in_recursion(member);
-    forks->ranges = writes ? ranges_of(site->area->graph, forks->context->function) : NULL;
+    forks->ranges = writes ? extent_ranges(site->area->graph, forks->context->function) : NULL;
     if (seen.writes_parameter)
         for (uint32_t p = 0; p < forks->context->function->parameters.count; p++)
             seen.strays |=

@@ -209,15 +209,52 @@ static double runs_of(const plan *site, occurrence at)
            runs_of(site, (occurrence){at.context->parent, at.context->call});
 }
 
-/* State that an iteration sets and then sets back is written at two places or more. */
-static bool looks_restored(const group *memory)
+static const ir_stmt *stored_source(const site_access *write)
 {
-    VEC_EACH(first, memory->members)
-        VEC_EACH(second, memory->members)
-            if (first->writes && second->writes && first->top->id < second->top->id && first->ref &&
-                second->ref && first->bytes.address->varies == second->bytes.address->varies &&
-                first->ref->offset == second->ref->offset && first->ref->size == second->ref->size)
+    ir_operand stored = write->at.stmt->args.at[0];
+    return stored.kind == IR_VALUE ? stored.value->definition : NULL;
+}
+
+/* Two different constants, an update and its inverse, or a value that was saved before. */
+static bool may_undo(const plan *site, const site_access *first, const site_access *second)
+{
+    const term *values[2];
+    for (int i = 0; i < 2; i++) {
+        occurrence at = i ? second->at : first->at;
+        values[i] = symbolic_modular(site->facts->symbols, at.context, at.stmt->args.at[0], at.stmt->block);
+    }
+    if (values[0]->op == PAR_CONSTANT || values[1]->op == PAR_CONSTANT)
+        return values[0] != values[1];
+    const ir_stmt *doing = stored_source(first), *undoing = stored_source(second);
+    if (undoing && undoing->op == IR_COPY && undoing->args.at[0].kind == IR_MEMORY)
+        return first->at.context == second->at.context && undoing->id < first->at.stmt->id;
+    return doing && undoing &&
+           (doing->op == IR_XOR || (doing->op == IR_OR && undoing->op == IR_AND) ||
+            (load_of_update(site->facts, first) && load_of_update(site->facts, second)));
+}
+
+static bool is_plain_store(const site_access *member)
+{
+    return member->writes && member->ref && member->at.stmt->op == IR_COPY;
+}
+
+/* Whether an iteration seems to set some state, do its work, and set the state back. */
+static bool looks_restored(const plan *site, const group *memory)
+{
+    VEC_EACH(first, memory->members) {
+        VEC_EACH(second, memory->members) {
+            if (!is_plain_store(first) || !is_plain_store(second) || first->top->id >= second->top->id ||
+                first->top->block->loop != second->top->block->loop ||
+                first->ref->offset != second->ref->offset || first->ref->size != second->ref->size)
+                continue;
+            double between = 0;
+            VEC_EACH(stmt, site->area->stmts)
+                between +=
+                    stmt->id > first->top->id && stmt->id < second->top->id ? plan_weight(site, stmt) : 0;
+            if (2 * between > site->work && may_undo(site, first, second))
                 return true;
+        }
+    }
     return false;
 }
 
@@ -233,9 +270,9 @@ bool group_try_validation(plan *site, group *memory)
     bool is_sparse = tracking <= most_tracking * site->work || (site->flags & PAR_FORCED);
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);
-    if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(memory))))
+    if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(site, memory))))
         give_window(memory, PAR_VALIDATED, 0);
-    else if (is_sparse && (may_guess || (may_copy && (starts_by_writing || looks_restored(memory)))))
+    else if (is_sparse && (may_guess || (may_copy && (starts_by_writing || looks_restored(site, memory)))))
         give_window(memory, PAR_TRACKED, 0);
     return memory->kept == KEPT_IN_WINDOW;
 }

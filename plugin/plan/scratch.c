@@ -42,7 +42,7 @@ static bool sweep(plan *site, frame *context, const ir_block *block, span *writt
     if (!term_is_constant(written->size, &size))
         return false;
     if (walker && term_split(pool, written->address, walker, &start, &factor) && factor == size &&
-        walker->inexact)
+        walker->op == PAR_BETWEEN)
         start = term_binary(pool, PAR_ADD, start, term_scale(pool, walker->a, factor));
     else if (!term_split(pool, written->address, induction_iteration(symbols, context, loop, block), &start,
                          &factor) ||

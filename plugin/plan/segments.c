@@ -214,7 +214,7 @@ static bool hand_over_objects(plan *site, bool leaves)
         VEC_EACH(result, stretch->results)
             if (result->type.kind == IR_POINTER)
                 visible |= privacy_of_pointer(private, own, ir_use(result)).objects;
-    visible = visible == ~(object_set)0 ? 0 : visible;
+    visible = visible == ALL_MEMORY ? 0 : visible;
     visible |= privacy_held_by(private, in_tail | visible | OLDER_MEMORY);
     VEC_EACH(object, locals) {
         object_set bit = privacy_of_pointer(private, own, ir_address(object, 0)).objects;
