@@ -3,3 +3,5 @@
 check_PROGRAMS += testsuite/unit/survey
 check_PROGRAMS += testsuite/unit/survey_property
 check_PROGRAMS += testsuite/unit/draft
+check_PROGRAMS += testsuite/unit/runtime
+testsuite_unit_runtime_LDADD = libparrt.la $(CHECK_LIBS) -lm

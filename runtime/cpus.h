@@ -1,0 +1,12 @@
+/* How many threads may compute. */
+#ifndef LIBPAR_RUNTIME_CPUS_H
+#define LIBPAR_RUNTIME_CPUS_H
+
+/* PAR_THREADS, or 0 unless that is a positive number. */
+unsigned cpus_requested(void);
+/* What affinity and the cgroup's quota allow. */
+unsigned cpus_available(void);
+/* The tightest quota, in whole CPUs, of the groups that a file like /proc/self/cgroup lists. */
+unsigned cpus_quota(const char *membership, const char *mount);
+
+#endif

@@ -1,0 +1,353 @@
+#include "runtime/run.h"
+
+#include "runtime/input.h"
+#include "runtime/pool.h"
+#include "runtime/random.h"
+#include "runtime/record.h"
+#include "runtime/schedule.h"
+#include "runtime/task.h"
+#include "runtime/thread.h"
+#include "runtime/trap.h"
+#include "runtime/window.h"
+#include "runtime/worker.h"
+
+#include <string.h>
+
+#define SHORTEST_BATCH (4 * MICROSECOND)
+enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64 };
+
+static par_run *make_run(record *site)
+{
+    par_run *run = allocate_lines(sizeof *run);
+    if (!run)
+        return NULL;
+    run->record = site;
+    run->site = &site->site;
+    run->flags = site->site.flags;
+    run->board_place = -1;
+    run->inputs = allocate_lines(site->site.input_size);
+    run->survey = survey_new(&site->site.footprint);
+    if (run->inputs && run->survey && buffer_reserve(&run->carry, sizeof(carry) + site->site.state_size))
+        return run;
+    survey_free(run->survey);
+    free(run->inputs);
+    free(run);
+    return NULL;
+}
+
+static par_run *obtain_run(record *site)
+{
+    latch_take(&site->lock);
+    site->tally.runs++;
+    par_run *run = site->spare_runs;
+    if (run)
+        site->spare_runs = run->next;
+    latch_drop(&site->lock);
+    return run || !site->usable ? run : make_run(site);
+}
+
+static void recycle(par_run *run, bool teaches)
+{
+    par_run **link = &this_thread->runs;
+    while (*link != run)
+        link = &(*link)->next;
+    *link = run->next;
+    record *site = run->record;
+    latch_take(&site->lock);
+    if (teaches)
+        governor_learn(&site->governor, run->gate, &run->outcome);
+    record_count(site, &run->tally);
+    run->next = site->spare_runs;
+    site->spare_runs = run;
+    latch_drop(&site->lock);
+}
+
+static void restart_probes(par_run *run)
+{
+    span stack = this_thread->stack;
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    probe_restart(&run->probes, frame, frame >= stack.low && frame < stack.high ? stack.high : frame);
+}
+
+static void start_run(par_run *run, par_site *site, const int64_t *inputs)
+{
+    run->gate = site;
+    run->anchor = (uintptr_t)inputs;
+    run->next = this_thread->runs;
+    this_thread->runs = run;
+    /* Release: pairs with help_as_extra(). */
+    atomic_store_explicit(&run->owner, this_thread, memory_order_release);
+    run->ended = run->stopped = true;
+    run->batch_first = run->batch_end = run->inside_ns = run->iterations = 0;
+    run->short_batches_allowed = FIRST_SHORT_BATCHES;
+    run->outcome = (outcome){0};
+    run->progress = (progress){0};
+    POKE(run->longest_ns, 0);
+    memcpy(run->inputs, inputs, site->input_size);
+    restart_probes(run);
+    survey_begin(run->survey, run->inputs, probe_read, &run->probes);
+    run->trips = run->flags & PAR_AHEAD ? 1 : survey_trips(run->survey);
+}
+
+static verdict consult_governor(par_run *run)
+{
+    uint64_t fewest = run->flags & (PAR_AHEAD | PAR_FORCED) ? 1 : 2;
+    if (run->trips < fewest)
+        return VERDICT_DECLINE;
+    uint64_t cost = run->trips == SURVEY_UNKNOWN ? SURVEY_UNKNOWN : survey_cost(run->survey, run->trips);
+    run->outcome.estimate_ns = cost == SURVEY_UNKNOWN ? 0 : scale(most(cost, 1), run->trips, 1);
+    latch_take(&run->record->lock);
+    governor_decide(&run->record->governor, run->gate, &run->outcome);
+    latch_drop(&run->record->lock);
+    return run->outcome.verdict;
+}
+
+/* Where the end is unknown, an extent over all possible iterations would take in everything. */
+static uint64_t batch_limit(const par_run *run)
+{
+    if (run->trips == SURVEY_UNKNOWN && run_has(run, PAR_FENCE))
+        return run->batch_first + most(run->batch_first, FIRST_BLIND_BATCH);
+    return run->trips;
+}
+
+static bool batch_pays(par_run *run, uint64_t limit)
+{
+    uint64_t count = run->batch_end - run->batch_first;
+    uint64_t iteration_ps = run->flags & PAR_FORCED ? 0 : run->outcome.iteration_ps;
+    bool is_short = count < 2 || (iteration_ps && scale(count, iteration_ps, PICOSECONDS) < SHORTEST_BATCH);
+    if (is_short && run->batch_end < limit)
+        return run->short_batches_allowed-- > 0;
+    run->short_batches_allowed = least(run->short_batches_allowed + 1, MOST_SHORT_BATCHES);
+    return true;
+}
+
+/* False if the run has no more. All earlier iterations must be complete. */
+static bool find_batch(par_run *run)
+{
+    run->batch_first = run->batch_end;
+    if (run->batch_first == run->trips)
+        return false;
+    uint64_t limit = batch_limit(run);
+    run->batch_end = survey_batch(run->survey, run->batch_first, limit);
+    bool is_empty = run->batch_end == run->batch_first;
+    if (!is_empty && batch_pays(run, limit) && window_begin_batch(run))
+        return true;
+    uint16_t check = 0;
+    bool list_has_ended = is_empty && run->trips == SURVEY_UNKNOWN && !survey_conflict(run->survey, &check);
+    run->tally.guard_failures += !list_has_ended;
+    return false;
+}
+
+static bool guards_hold(par_run *run)
+{
+    carry *start = (carry *)run->carry.bytes;
+    run->float_mode = float_without_flags(float_save());
+    run->locale = uselocale((locale_t)0);
+    if ((run->flags & PAR_COUNTED && run->trips == SURVEY_UNKNOWN) || float_traps(run->float_mode) ||
+        !input_check_streams(run, start) ||
+        (!(run->flags & PAR_SPECULATIVE) &&
+         trap_program_handles_crashes(run->began, run->flags & PAR_FORCED))) {
+        run->tally.guard_failures++;
+        return false;
+    }
+    if (run->flags & PAR_RANDOM)
+        random_capture(start->random);
+    memcpy(start + 1, run->inputs, run->site->state_size);
+    return find_batch(run);
+}
+
+static bool share(par_run *run)
+{
+    if (!guards_hold(run))
+        return false;
+    bool was_started = pool_has_started();
+    if (!pool_start(this_thread))
+        return false;
+    if (!was_started)
+        run->began = clock_now(); /* no later run will pay for that */
+    run->holds_traps = run->flags & PAR_SPECULATIVE && trap_hold(this_thread);
+    run->stopped = false;
+    if ((run->flags & PAR_SPECULATIVE && !run->holds_traps) || !worker_post(run)) {
+        run_stop(run);
+        return false;
+    }
+    run->ended = false;
+    schedule_open_batch(run);
+    return true;
+}
+
+/* A tail that left by longjmp() or an exception never called finish(). A frame that seems dead may only be
+   another coroutine's, so its run is kept until the same site begins at the same place. */
+static void reclaim_abandoned(const par_site *site, const int64_t *inputs)
+{
+    thread *self = this_thread;
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    for (par_run *run = self->runs, *next = NULL; run; run = next) {
+        next = run->next;
+        if (run->gate == site && run->anchor == (uintptr_t)inputs)
+            run_discard(run);
+        else if (run->anchor >= self->stack.low && run->anchor < frame && frame < self->stack.high)
+            run_stop(run);
+    }
+}
+
+par_run *run_begin(par_site *site, const int64_t *inputs)
+{
+    uint64_t began = clock_now();
+    reclaim_abandoned(site, inputs);
+    record *known = record_of(site);
+    par_run *run = known ? obtain_run(known) : NULL;
+    if (!run) {
+        governor_close_gate(site);
+        return NULL;
+    }
+    run->began = began;
+    start_run(run, site, inputs);
+    verdict decided = consult_governor(run);
+    if (decided == VERDICT_DECLINE) {
+        recycle(run, false);
+        return NULL;
+    }
+    run->outcome.refused = decided == VERDICT_SHARE && !share(run);
+    run->inside_ns = clock_now() - run->began;
+    return run;
+}
+
+void run_stop(par_run *run)
+{
+    if (run->stopped)
+        return;
+    run->ended = run->stopped = true;
+    schedule_stop(run);
+    worker_withdraw(run);
+    if (run->holds_traps)
+        trap_release();
+    run->holds_traps = false;
+}
+
+/* The tail, or the code before a call, may have changed what the tasks were started with. */
+static bool has_same_modes(const par_run *run)
+{
+    float_state mode = float_without_flags(float_save());
+    return mode.sse == run->float_mode.sse && mode.x87_control == run->float_mode.x87_control &&
+           uselocale((locale_t)0) == run->locale;
+}
+
+/* The tail has caught up with every task. */
+static bool start_next_batch(par_run *run)
+{
+    if (run->ended || run->position != run->batch_end)
+        return false;
+    restart_probes(run);
+    if (!find_batch(run))
+        return false;
+    schedule_open_batch(run);
+    return true;
+}
+
+/* Sees to it that a task's results are those of its turn. False if it has none. */
+static bool settle(task *job)
+{
+    par_run *run = job->run;
+    bool failed = PEEK(job->state) == TASK_FAILED;
+    bool doubtful = job->early && job->prepared && job->count > 0 && run_validates(run);
+    if (job->evicted || (doubtful && (failed || !task_is_valid(job)))) {
+        run->tally.retries++;
+        schedule_repeat(job);
+        failed = PEEK(job->state) == TASK_FAILED;
+    }
+    run->tally.bails += failed;
+    return !failed && job->shared.count > 0;
+}
+
+static void count_task(task *job)
+{
+    par_run *run = job->run;
+    run->tally.tasks++;
+    run->tally.tasks_elsewhere += job->elsewhere;
+    run->tally.work_ns += job->work_ns;
+    if (run->flags & PAR_FORKS) {
+        run->tally.tasks += atomic_exchange_explicit(&job->forks, 0, memory_order_relaxed);
+        run->tally.tasks_elsewhere += atomic_exchange_explicit(&job->stolen_forks, 0, memory_order_relaxed);
+        run->tally.work_ns += atomic_exchange_explicit(&job->fork_work_ns, 0, memory_order_relaxed);
+    }
+    run->tally.span_ns = most(run->tally.span_ns, job->work_ns);
+    run->iterations += job->shared.count;
+    run->outcome.iteration_ps = most(scale(run->tally.work_ns, PICOSECONDS, run->iterations), 1);
+}
+
+static task *find_task(par_run *run)
+{
+    if (run->flags & PAR_SPECULATIVE && (run->stopped || !has_same_modes(run)))
+        return NULL;
+    /* A call that nobody has started is done sooner by the original code. */
+    if ((run->flags & (PAR_AHEAD | PAR_FORCED | PAR_FORKS)) == PAR_AHEAD)
+        schedule_close(run);
+    task *job = schedule_await(run);
+    while (!job && start_next_batch(run))
+        job = schedule_await(run);
+    return job && settle(job) ? job : NULL;
+}
+
+/* What the run would have taken so far on one thread. */
+static uint64_t serial_time(const par_run *run, uint64_t wall)
+{
+    return run->tally.work_ns + wall - least(run->inside_ns, wall);
+}
+
+static void review_progress(par_run *run, uint64_t wall)
+{
+    if (!run->ended && !(run->flags & PAR_FORCED) &&
+        governor_gives_up(&run->progress, wall, serial_time(run, wall))) {
+        run->ended = true;
+        schedule_close(run);
+    }
+}
+
+static void drop_tasks(par_run *run)
+{
+    run_stop(run);
+    run->current = NULL;
+    while (PEEK(run->delivered) < PEEK(run->cut))
+        schedule_retire(run->ring[PEEK(run->delivered) % RING_SIZE]);
+}
+
+task *run_next(par_run *run)
+{
+    if (run->stopped && PEEK(run->delivered) == PEEK(run->cut))
+        return NULL;
+    uint64_t entered = clock_now();
+    bool was_last = run->current && run->current->shared.last;
+    if (run->current && !was_last)
+        schedule_retire(run->current);
+    run->current = was_last ? NULL : find_task(run);
+    if (run->current)
+        count_task(run->current);
+    else
+        drop_tasks(run);
+    uint64_t now = clock_now();
+    run->inside_ns += now - entered;
+    review_progress(run, now - run->began);
+    return run->current;
+}
+
+void run_discard(par_run *run)
+{
+    drop_tasks(run);
+    run->tally.parallel_runs = run->tally.tasks_elsewhere > 0;
+    recycle(run, false);
+}
+
+void run_finish(par_run *run)
+{
+    uint64_t entered = clock_now();
+    drop_tasks(run);
+    uint64_t now = clock_now();
+    run->inside_ns += now - entered;
+    run->outcome.wall_ns = run->tally.time_ns = most(now - run->began, 1);
+    run->outcome.serial_ns = serial_time(run, run->outcome.wall_ns);
+    if (run->outcome.verdict == VERDICT_TIME)
+        run->outcome.wall_ns = most(run->outcome.serial_ns, 1);
+    run->tally.parallel_runs = run->tally.tasks_elsewhere > 0;
+    recycle(run, true);
+}

@@ -1,0 +1,15 @@
+/* PAR_TRACKED regions: a task's private copies of the lines that it touches, wherever they are. */
+#ifndef LIBPAR_RUNTIME_TRACK_H
+#define LIBPAR_RUNTIME_TRACK_H
+
+#include "runtime/model.h"
+
+/* These need a shielded activation, which they may end. */
+uintptr_t track_access(tracker *own, uintptr_t address, size_t size, uint32_t how);
+void track_log(task *job);
+/* Whether the bytes that were read before they were written are still what the task saw. */
+bool track_is_valid(const tracker *own);
+
+void track_clear(tracker *own);
+
+#endif
