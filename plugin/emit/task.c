@@ -104,6 +104,8 @@ static void write_prologue(task_writer *task)
     VEC_EACH(value, task->site->carries)
         if (is_included(out, value.phi))
             start_carry(task, value);
+    if (!out->is_head)
+        write_empty_windows(out);
     write_window_loads(out);
 }
 

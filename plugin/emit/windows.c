@@ -7,11 +7,28 @@ static bool can_grow(par_region region)
     return region.treatment == PAR_SUMMED || region.treatment == PAR_VALIDATED;
 }
 
+static bool is_filled(const plan *site, uint32_t region)
+{
+    return site->filled_regions >> region & 1;
+}
+
+static int64_t window_field(uint32_t region, size_t field)
+{
+    return TASK_FIELD(windows) + (int64_t)(region * sizeof(par_window) + field);
+}
+
+void write_empty_windows(writer *out)
+{
+    for (uint32_t r = 0; r < out->owner->site->regions.count; r++)
+        if (is_filled(out->owner->site, r))
+            draft_store(out->block, out->task, window_field(r, offsetof(par_window, size)), word(0));
+}
+
 bool windows_may_grow(const plan *site)
 {
     VEC_EACH(member, site->facts->all) {
         handling how = site->handlings[member->id];
-        if (how.checked && can_grow(site->regions.at[how.region]))
+        if (how.checked && (can_grow(site->regions.at[how.region]) || is_filled(site, how.region)))
             return true;
     }
     return false;
@@ -27,10 +44,10 @@ static void load_field(writer *out, ir_value **variable, int64_t offset)
 void write_window_loads(writer *out)
 {
     for (uint32_t r = 0; r < out->owner->site->regions.count; r++) {
-        int64_t window = TASK_FIELD(windows) + r * (int64_t)sizeof(par_window);
-        load_field(out, &out->windows[r].low, window + (int64_t)offsetof(par_window, low));
-        load_field(out, &out->windows[r].size, window + (int64_t)offsetof(par_window, size));
-        load_field(out, &out->windows[r].displacement, window + (int64_t)offsetof(par_window, displacement));
+
+        load_field(out, &out->windows[r].low, window_field(r, offsetof(par_window, low)));
+        load_field(out, &out->windows[r].size, window_field(r, offsetof(par_window, size)));
+        load_field(out, &out->windows[r].displacement, window_field(r, offsetof(par_window, displacement)));
     }
 }
 
@@ -58,7 +75,19 @@ static void keep_out(writer *out, window_variables fence, ir_operand address, ir
              write_bail_label(out));
 }
 
-static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size)
+/* A write may extend a filled window, if it leaves no gap. */
+static void fill_further(writer *out, uint32_t region, ir_operand address, ir_operand size)
+{
+    window_variables window = out->windows[region];
+    ir_operand offset = write_word(out, IR_SUB, address, ir_use(window.low));
+    write_if(out, offset, IR_GT, ir_use(window.size), DRAFT_UNLIKELY, write_bail_label(out));
+    write_if(out, size, IR_GT, write_word(out, IR_SUB, word(MOST_FILLED), offset), DRAFT_UNLIKELY,
+             write_bail_label(out));
+    draft_assign(out->block, window.size, write_word(out, IR_ADD, offset, size));
+    draft_store(out->block, out->task, window_field(region, offsetof(par_window, size)), ir_use(window.size));
+}
+
+static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size, bool overwrites)
 {
     window_variables window = out->windows[region];
     ir_operand spare = write_word(out, IR_SUB, size, word(1));
@@ -69,6 +98,10 @@ static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand
         CALL_RUNTIME(out, reach, NO_TYPE, out->task, ir_int(ir_integer_type(32, false), region), address,
                      size);
         write_window_loads(out);
+        draft_jump(out->block, inside);
+    } else if (overwrites && is_filled(out->owner->site, region)) {
+        write_if(out, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside);
+        fill_further(out, region, address, size);
         draft_jump(out->block, inside);
     } else {
         draft_branch(out->block, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside, write_bail_label(out));
@@ -84,6 +117,8 @@ ir_operand write_access(writer *out, const site_access *made)
     /* A head only reads anything else, and its body will read it again, with the checks. */
     if (out->is_head && treatment != PAR_CARRIED)
         return NO_OPERAND;
+    /* A library function may leave some bytes as they were, which is as good as reading them. */
+    bool reads = made->reads || (made->touch && !made->touch->whole);
     if (how.fences || how.checked || treatment == PAR_TRACKED) {
         ir_operand pointer =
             made->ref ? draft_address_of(out->block, made->ref) : made->at.stmt->args.at[made->position];
@@ -92,10 +127,9 @@ ir_operand write_access(writer *out, const site_access *made)
             if (how.fences >> r & 1)
                 keep_out(out, out->windows[r], address, size);
         if (how.checked)
-            keep_in(out, how.region, address, size);
+            keep_in(out, how.region, address, size, !reads);
         if (treatment == PAR_TRACKED) {
-            /* A library function may leave some bytes as they were, which is as good as reading them. */
-            bool reads = made->reads || (made->touch && !made->touch->whole);
+
             ir_type small = ir_integer_type(32, false);
             return CALL_RUNTIME(out, track, word_type(), out->task, ir_int(small, how.region), address, size,
                                 ir_int(small, (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0)));

@@ -6,6 +6,8 @@
 
 /* Reads the task's windows into variables: at a function's start, and whenever they may have moved. */
 void write_window_loads(writer *out);
+/* At the start of a body: nothing is filled yet. */
+void write_empty_windows(writer *out);
 bool windows_may_grow(const plan *site);
 /* Writes an access's checks. Returns its displacement, or IR_NONE. */
 ir_operand write_access(writer *out, const site_access *made);

@@ -101,6 +101,28 @@ static bool recursion_extent(const site_facts *facts, root origin, span *extent)
     return span_bounded(*extent);
 }
 
+/* A scan that starts in an array member stays inside it, though memcpy and its kin need not. */
+static void stay_in_member(const site_facts *facts, site_access *made)
+{
+    term_pool *pool = facts->pool;
+    occurrence taking = made->origin.member;
+    if (!taking.stmt || made->vouched || (made->touch && made->touch->extent == EXTENT_SIZED))
+        return;
+    const ir_ref *member = taking.stmt->args.at[0].ref;
+    const term *start = symbolic_address(facts->symbols, taking.context, member, taking.stmt->block, NULL);
+    const term *end = term_offset(pool, start, member->member_size);
+    span inside = made->bytes;
+    if (made->ref)
+        inside.address =
+            term_binary(pool, PAR_AT_MOST, inside.address, term_offset(pool, end, -made->ref->size));
+    else
+        inside.size = term_binary(pool, PAR_SUB, end, inside.address);
+    if (span_bounded(inside)) {
+        made->bytes = inside;
+        made->assumed = true;
+    }
+}
+
 /* Falls back on the rule that an access stays inside its object. */
 static void enclose(const site_facts *facts, site_access *made)
 {
@@ -138,6 +160,8 @@ void extent_find(const site_facts *facts, site_access *made)
                            : made->vouched ? term_constant(pool, 1)
                                            : term_any(pool);
     }
+    if (!span_bounded(made->bytes))
+        stay_in_member(facts, made);
     if (!span_bounded(made->bytes))
         enclose(facts, made);
 }

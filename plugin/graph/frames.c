@@ -57,6 +57,8 @@ static bool merge_root(root *into, root other)
         return true;
     if (other.recursion != into->recursion || other.parameter != into->parameter)
         into->recursion = NULL;
+    if (other.member.stmt != into->member.stmt || other.member.context != into->member.context)
+        into->member.stmt = NULL;
     return into->context == other.context && ir_same_operand(into->pointer, other.pointer);
 }
 
@@ -121,10 +123,8 @@ static ir_operand derived_from(const ir_stmt *stmt)
     return (ir_operand){.kind = IR_NONE};
 }
 
-static root trace(tracer *search, frame *context, ir_operand pointer)
+static root trace_source(tracer *search, frame *context, ir_operand pointer)
 {
-    while (pointer.kind == IR_VALUE && derived_from(pointer.value->definition).kind != IR_NONE)
-        pointer = derived_from(pointer.value->definition);
     if (pointer.kind == IR_INT && pointer.number == 0)
         return (root){0};
     if (pointer.kind == IR_ADDRESS) {
@@ -142,6 +142,25 @@ static root trace(tracer *search, frame *context, ir_operand pointer)
     bool merged = trace_merge(search, context, pointer.value, &found);
     search->open_count--;
     return merged ? found : itself;
+}
+
+static root trace(tracer *search, frame *context, ir_operand pointer)
+{
+    const ir_stmt *member = NULL;
+    bool goes_back = false;
+    while (pointer.kind == IR_VALUE && derived_from(pointer.value->definition).kind != IR_NONE) {
+        const ir_stmt *stmt = pointer.value->definition;
+        /* That is how a program gets from a member to the struct around it. */
+        goes_back |=
+            !member && stmt->op == IR_ADD && stmt->args.at[1].kind == IR_INT && stmt->args.at[1].number < 0;
+        if (!member && stmt->op == IR_ADDRESS_OF && stmt->args.at[0].ref->member_size)
+            member = stmt;
+        pointer = derived_from(stmt);
+    }
+    root found = trace_source(search, context, pointer);
+    if (member || goes_back)
+        found.member = (occurrence){context, goes_back ? NULL : member};
+    return found;
 }
 
 root frame_root(const frame_tree *tree, frame *context, ir_operand pointer)

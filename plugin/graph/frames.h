@@ -42,6 +42,7 @@ typedef struct {
     /* The outermost recursion whose parameter it passed through, and that parameter. */
     frame *recursion;
     int32_t parameter;
+    occurrence member; /* took the address of an array member that it stays inside, if any did */
 } root;
 
 /* NULL past FRAMES_MAX_STMTS. */

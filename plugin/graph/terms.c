@@ -356,3 +356,17 @@ const term *term_chain(term_pool *pool, const term *first, int64_t offset)
         (term){
             .op = PAR_CHAIN, .a = first, .number = offset, .bits = 64, .flags = PAR_POINTER, .varies = true});
 }
+
+const term *term_least(term_pool *pool, const term *t)
+{
+    if (!t->inexact)
+        return t;
+    if (t->op == PAR_BETWEEN || t->op == PAR_WRAP || t->op == PAR_AT_MOST)
+        return term_least(pool, t->a);
+    if (t->op == PAR_AT_LEAST)
+        return term_least(pool, t->a->has_low ? t->a : t->b);
+    if (t->op != PAR_ADD && (t->op != PAR_MUL || t->b->number < 0))
+        return NULL;
+    const term *a = term_least(pool, t->a), *b = term_least(pool, t->b);
+    return a && b ? term_binary(pool, t->op, a, b) : NULL;
+}

@@ -43,6 +43,9 @@ const term *term_if_fits(term_pool *pool, const term *a, const term *b, ir_type 
 const term *term_load(term_pool *pool, const term *address, ir_type type);
 const term *term_chain(term_pool *pool, const term *first, int64_t offset);
 
+/* The term that a set starts from, as far as its form shows; else NULL. */
+const term *term_least(term_pool *pool, const term *t);
+
 bool term_bounded(const term *t);
 /* One number, the same in every iteration. */
 bool term_fixed(const term *t);

@@ -258,6 +258,19 @@ static bool looks_restored(const plan *site, const group *memory)
     return false;
 }
 
+static void give_filled_window(const plan *site, group *memory)
+{
+
+    term_pool *pool = site->facts->pool;
+    const site_access *first = memory->members.at[0];
+    const term *start = term_least(pool, first->bytes.address);
+    if (!start || !term_fixed(start))
+        start = extent_base(site->facts, first->origin);
+    memory->cover = (span){start, term_constant(pool, MOST_FILLED)};
+    memory->is_filled = true;
+    give_window(memory, PAR_SCRATCH, 0);
+}
+
 bool group_try_validation(plan *site, group *memory)
 {
     bool may_guess = site->allowed & 1U << ACTION_SPECULATE,
@@ -265,14 +278,22 @@ bool group_try_validation(plan *site, group *memory)
     if (!all_measurable(site, memory))
         return false;
     double tracking = 0;
-    VEC_EACH(member, memory->members)
+    VEC_EACH(member, memory->members) {
+        /* Its place would be claimed before the callee, which may read it or move it, has run. */
+        if (member->position < 0 && frame_callees(member->at.context, member->at.stmt).count)
+            return false;
         tracking += track_cost * runs_of(site, member->at);
-    bool is_sparse = tracking <= most_tracking * site->work || (site->flags & PAR_FORCED);
+    }
+    bool is_sparse = tracking <= most_tracking * site->work;
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);
-    if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(site, memory))))
+    if (is_replica && !is_sparse && may_copy && starts_by_writing && !looks_restored(site, memory) &&
+        !memory->members.at[0]->bytes.address->varies)
+        give_filled_window(site, memory);
+    else if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(site, memory))))
         give_window(memory, PAR_VALIDATED, 0);
-    else if (is_sparse && (may_guess || (may_copy && (starts_by_writing || looks_restored(site, memory)))))
+    else if ((is_sparse || (site->flags & PAR_FORCED)) &&
+             (may_guess || (may_copy && (starts_by_writing || looks_restored(site, memory)))))
         give_window(memory, PAR_TRACKED, 0);
     return memory->kept == KEPT_IN_WINDOW;
 }

@@ -15,7 +15,8 @@ typedef struct {
     const conflict *carried; /* a pair that may meet between iterations, or NULL */
     keeping kept;
     par_region window;
-    span cover; /* of PAR_SCRATCH: what every iteration writes first */
+    span cover;     /* of PAR_SCRATCH: what every iteration writes first */
+    bool is_filled; /* or rather, what it may fill from the start, reading only what it has filled */
     int8_t region;
 } group;
 

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t offset; /* in the task's state */
 } carry;
 
-enum { NO_REGION = -1 };
+enum { NO_REGION = -1, MOST_FILLED = 1 << 20 };
 
 /* What the body does about one access. */
 typedef struct {
@@ -63,7 +63,8 @@ typedef struct {
     ir_stmts shared_exits; /* the body stops at them, and so does the tail */
 
     VEC(par_region) regions;
-    handling *handlings; /* by access id */
+    uint32_t filled_regions; /* PAR_SCRATCH regions whose windows start empty and grow as they are written */
+    handling *handlings;     /* by access id */
     guard *tables;
     VEC(uint16_t) streams;
     const term *cost;

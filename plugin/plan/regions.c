@@ -20,7 +20,7 @@ static bool needs_check(const plan *site, const group *memory, const site_access
     if (memory->kept != KEPT_IN_WINDOW || is_treated(memory, PAR_TRACKED))
         return false;
     if (is_treated(memory, PAR_SCRATCH))
-        return member->assumed || !span_bounded(member->bytes) ||
+        return memory->is_filled || member->assumed || !span_bounded(member->bytes) ||
                !sample_holds(site->samples, memory->cover, member->bytes, PAR_COVERS);
     return member->guessed || !span_bounded(member->bytes) || (member->assumed && member->writes);
 }
@@ -99,6 +99,7 @@ static void open_window(plan *site, grouping groups, group *memory)
     memory->region = region_for(site, groups, memory);
     if (is_treated(memory, PAR_SCRATCH))
         guard_region(site->tables, memory->cover, memory->region);
+    site->filled_regions |= (uint32_t)memory->is_filled << memory->region;
     if (is_treated(memory, PAR_CARRIED))
         guard_whole_window(site, groups, memory);
     VEC_EACH(member, memory->members) {
