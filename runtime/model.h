@@ -32,6 +32,8 @@ typedef struct {
     uintptr_t low, high;
 } span;
 
+/* Members that different threads write are on different cache lines.
+   NOLINTBEGIN(clang-analyzer-optin.performance.Padding) */
 typedef struct record {
     par_site site; /* a copy, with names of its own: the site's module may be unloaded */
     struct record *next;
@@ -208,6 +210,7 @@ struct thread {
 
     activation nest[MAX_NESTING];
 };
+/* NOLINTEND(clang-analyzer-optin.performance.Padding) */
 
 static inline task *task_of(par_task *shared)
 {

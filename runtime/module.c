@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifdef PAR_STATIC
-/* Naming dlopen() in a static link draws a warning. */
+#ifndef PIC
+/* Libtool is building the archive. Naming dlopen() in a static link draws a warning. */
 static void *open_library(const char *name, int mode)
 {
     (void)name;
