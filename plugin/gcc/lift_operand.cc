@@ -159,6 +159,7 @@ void describe_ref(lifter &state, ir_ref *ref, tree reference)
         add_component(state, ref, part);
     }
     ref->is_volatile |= TREE_THIS_VOLATILE(part);
+    ref->is_packed = get_object_alignment(reference) < TYPE_ALIGN(TYPE_MAIN_VARIANT(TREE_TYPE(reference)));
     ref->is_partial |= TREE_CODE(part) == MEM_REF && REF_REVERSE_STORAGE_ORDER(part);
     std::reverse(ref->indices.at, ref->indices.at + ref->indices.count);
     set_base(state, ref, part);

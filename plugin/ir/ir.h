@@ -118,6 +118,7 @@ struct ir_ref {
     int64_t size;
     int64_t member_size; /* of the innermost enclosing array member that is not trailing, or 0 */
     bool is_volatile;
+    bool is_packed;  /* it may lie at any address */
     bool is_partial; /* a bit-field: a store keeps, and a load drops, some of these bytes' bits */
     void *origin;
 };

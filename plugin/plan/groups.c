@@ -166,7 +166,7 @@ bool group_try_sum(const plan *site, group *memory)
     uint32_t updates = 0;
     const ir_ref *first = memory->members.at[0]->ref;
     VEC_EACH(member, memory->members) {
-        if (!member->ref || member->ref->size != first->size)
+        if (!member->ref || member->ref->size != first->size || member->ref->is_packed)
             return false;
         updates += load_of_update(site->facts, member) != NULL;
     }

@@ -122,6 +122,16 @@ static bool tail_observes(const plan *site, grouping groups, conflicts found)
     return false;
 }
 
+/* Scratch memory is stored whole, so it must be full wherever the tail looks. */
+static bool settle_scratch(const plan *site, grouping groups, conflicts found, restrictions *ruled_out)
+{
+    VEC_EACH(memory, groups.all)
+        if (memory->kept == KEPT_IN_WINDOW && memory->window.treatment == PAR_SCRATCH && !memory->is_filled &&
+            (site->shared_exits.count || tail_observes(site, groups, found)))
+            return !(ruled_out->no_whole_scratch = true);
+    return true;
+}
+
 static void place_marks(plan *site)
 {
     site->flags |= PAR_MARKS;
@@ -237,7 +247,9 @@ bool loop_plan(plan *site)
     do {
         split = partition_loop(site, graph, found, &ruled_out);
         speculative = is_speculative(site, split.groups, found);
-    } while (!settle_values(site, &ruled_out) || !settle_memory(site, split.groups, speculative, &ruled_out));
+    } while (!settle_values(site, &ruled_out) ||
+             !settle_memory(site, split.groups, speculative, &ruled_out) ||
+             !settle_scratch(site, split.groups, found, &ruled_out));
     site->obstacle = split.main_obstacle;
     if (site->counted_test && !plan_role(site, site->counted_test)->in_body)
         return plan_refuse(site, site->obstacle);

@@ -120,9 +120,10 @@ static void place_memory(splitter *split, group *memory)
         must_order |= split->ruled_out->ordered_accesses[member->id];
     if (memory->kept != KEPT_IN_PLACE || (!memory->carried && !must_order))
         return;
-    if (!must_order &&
-        (group_try_sum(site, memory) ||
-         (!is_light(split, users) && (group_try_scratch(site, memory) || goes_ahead(split, users)))))
+    if (!must_order && (group_try_sum(site, memory) ||
+                        (!is_light(split, users) &&
+                         ((!split->ruled_out->no_whole_scratch && group_try_scratch(site, memory)) ||
+                          goes_ahead(split, users)))))
         return;
     stmt_list writers = {0};
     VEC_EACH(member, memory->members)

@@ -7,7 +7,7 @@
 
 /* What earlier attempts have ruled out. */
 typedef struct {
-    bool no_heads, no_folds;
+    bool no_heads, no_folds, no_whole_scratch;
     bool *ordered_accesses; /* by access id */
 } restrictions;
 
