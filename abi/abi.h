@@ -92,7 +92,10 @@ typedef enum {
         1 << 13, /* the body has no test for the loop's end: it runs only if `trips` is one number */
     /* One iteration to a task, since the tail may leave before a later one that never ends. The tail may also
        change the floating-point mode, which ends the run. */
-    PAR_SINGLE = 1 << 14
+    PAR_SINGLE = 1 << 14,
+    /* With PAR_AHEAD and PAR_SPECULATIVE: the original code has parallel sites of its own, so the task is
+       only for a core that the program leaves while it waits, and is dropped if it turns out to be long. */
+    PAR_FILLER = 1 << 15
 } par_flag;
 
 typedef struct {

@@ -8,8 +8,9 @@
 #include <errno.h>
 
 enum { JUST_CALL = 0, CALL_PLAIN_CLONE = -1, OFFERED = 1 };
-/* Where forks come closer together than this, even declining them costs too much. */
-enum { POLLS_A_LOOK = 2048, CLOSEST_FORKS_NS = 16 };
+/* Calls below some depth go to the plain clone. That depth is steered so that forks come this far apart: any
+   closer and even declining them shows, any further and a lopsided recursion has nothing to offer. */
+enum { POLLS_A_LOOK = 128, CLOSEST_FORKS_NS = 300, FURTHEST_FORKS_NS = 1500, FRAME_GUESS = 192 };
 /* The most stack that forking frames and helping may add to what the original recursion needs. */
 enum { STACK_ALLOWANCE = 256 << 10 };
 
@@ -50,7 +51,7 @@ void fork_prepare(activation *current, const activation *outer)
     size_t stack_size = this_thread->stack_size;
     size_t allowance = stack_size ? least(stack_size / 32, STACK_ALLOWANCE) : STACK_ALLOWANCE;
     current->stack_floor = outer ? outer->stack_floor : stack_pointer() - allowance;
-    current->fork_answer = JUST_CALL;
+    current->plain_below = current->stack_floor;
     current->polls = POLLS_A_LOOK;
     current->polled_at = clock_now();
     POKE(current->returned, 0);
@@ -71,16 +72,18 @@ void fork_account(activation *current)
         atomic_fetch_add_explicit(&current->task->forks, current->offers, memory_order_relaxed);
 }
 
-__attribute__((noinline)) static int reconsider(activation *current)
+__attribute__((noinline)) static void reconsider(activation *current, uintptr_t depth)
 {
     shield_raise();
     uint64_t now = clock_now();
-    if (now - current->polled_at < (uint64_t)POLLS_A_LOOK * CLOSEST_FORKS_NS)
-        current->fork_answer = CALL_PLAIN_CLONE;
+    uint64_t apart = (now - current->polled_at) / POLLS_A_LOOK;
+    if (apart < CLOSEST_FORKS_NS)
+        current->plain_below = most(current->plain_below, depth + 1);
+    else if (apart > FURTHEST_FORKS_NS)
+        current->plain_below = most(current->plain_below - FRAME_GUESS, current->stack_floor);
     current->polled_at = now;
     current->polls = POLLS_A_LOOK;
     shield_lower(current);
-    return current->fork_answer;
 }
 
 static void await_thief(par_run *run, _Atomic(par_fork *) *slot)
@@ -123,12 +126,15 @@ int fork_offer(par_fork *call)
 {
     thread *self = this_thread;
     activation *current = self->current;
-    if (stack_pointer() < current->stack_floor)
+    uintptr_t depth = stack_pointer();
+    if (--current->polls == 0)
+        reconsider(current, depth);
+    if (depth < current->plain_below)
         return CALL_PLAIN_CLONE;
     /* Acquire: a slot that a thief has counted is seen to be empty. */
     if (atomic_load_explicit(&self->vacancies, memory_order_acquire) > 0)
         return offer(self, call);
-    return --current->polls == 0 ? reconsider(current) : current->fork_answer;
+    return JUST_CALL;
 }
 
 static bool remove_offer(thread *holder, unsigned slot, par_fork *call)

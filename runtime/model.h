@@ -96,7 +96,7 @@ struct task {
     bool prepared;  /* its head has succeeded */
     bool last;      /* as its head left it, like `count` */
     par_run *run;
-    uint64_t sequence, count;
+    uint64_t sequence, count, cut_at;
     uint64_t work_ns, overhead_ns;
     size_t held; /* bytes of results */
     buffer log;
@@ -168,7 +168,7 @@ typedef struct activation {
     atomic_int shield; /* while positive, it is not interrupted */
     bool is_fork;
 
-    int fork_answer; /* fork()'s when it does not offer */
+    uintptr_t plain_below; /* deeper calls of a recursion fork no more */
     unsigned polls;
     uintptr_t stack_floor;
     uint64_t polled_at, waited_ns, offers;

@@ -8,7 +8,7 @@
 
 #define TASK_TIME (200 * MICROSECOND)
 #define LONGEST_TASK_TIME (50 * MILLISECOND)
-#define BRIEF_RUN (25 * MICROSECOND) /* for each thread */
+#define BRIEF_RUN (60 * MICROSECOND) /* for each thread */
 #define LEAST_PATIENCE (10 * MILLISECOND)
 #define TASK_BYTES MEGABYTE
 #define HELD_BYTES (16 * MEGABYTE)
@@ -117,6 +117,7 @@ static task *cut_task(par_run *run)
     job->early = job->sequence != atomic_load_explicit(&run->delivered, memory_order_acquire) ||
                  (job->elsewhere && run->flags & PAR_AHEAD);
     job->evicted = job->last = false;
+    job->cut_at = run->flags & PAR_FILLER ? clock_now() : 0;
     job->shared.first = run->position;
     job->count = next_count(run);
     POKE(job->unwanted, false);
@@ -356,6 +357,8 @@ task *schedule_await(par_run *run)
         uint64_t now = clock_now();
         since = since ? since : now;
         idle_since = idle_since ? idle_since : now;
+        if (run->flags & PAR_FILLER && front && now - since > (since - least(front->cut_at, since)) / 2)
+            return NULL;
         bool contended = false;
         if (is_doubtful(front) && now - since > patience(run)) {
             trap_stop(front);

@@ -85,7 +85,7 @@ static bool help(par_run *run, atomic_int *available, bool *contended)
 
 static bool help_as_worker(par_run *run, bool *contended)
 {
-    return !(run->flags & PAR_BLOCKING) && help(run, &crew.idle, contended);
+    return !(run->flags & (PAR_BLOCKING | PAR_FILLER)) && help(run, &crew.idle, contended);
 }
 
 static bool help_as_extra(par_run *run, bool *contended)

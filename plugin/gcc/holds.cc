@@ -46,14 +46,13 @@ void find_cycles()
 unsigned count_recursive_calls(function *body)
 {
     int cycle = cycle_of(body->decl);
-    if (cycle < 0)
-        return 0;
+
     unsigned count = 0;
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, body)
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
         tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
-        count += callee && cycle_of(callee) == cycle;
+        count += callee == body->decl || (callee && cycle >= 0 && cycle_of(callee) == cycle);
     }
     return count;
 }

@@ -138,6 +138,13 @@ void refresh_calls(cgraph_node *node)
     pop_cfun();
 }
 
+/* A call that was written before its callee had a body is taken for one that can never be inlined. */
+void reconsider_calls(cgraph_node *node)
+{
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        initialize_inline_failed(call);
+}
+
 void edit_function(const draft_function *drafted, const symbols &globals)
 {
     push_cfun(DECL_STRUCT_FUNCTION(tree_of(*drafted->source)));
@@ -167,4 +174,7 @@ void lower_draft(const draft *code)
     for (cgraph_node *node : stale)
         lower::refresh_calls(node);
     symtab->process_new_functions();
+    VEC_EACH(drafted, code->functions)
+        if (drafted->kind != DRAFT_EDIT)
+            lower::reconsider_calls(cgraph_node::get(globals.at(drafted->handle)));
 }

@@ -15,6 +15,7 @@ typedef struct {
     ir_stmt *first, *end;
     const ir_stmt *position;
     const char *name;
+    bool is_filler; /* its own sites share most of it */
 } subject;
 
 static bool is_long(const chooser *state, duration time)
@@ -81,7 +82,17 @@ static bool describe(const chooser *state, proposal request, subject *found)
     return is_long_call(state, call);
 }
 
-static bool is_left_to_other_sites(const chooser *state, const subject *work)
+static bool follows_a_task(const chooser *state, const subject *work)
+{
+    VEC_EACH(site, state->functions[work->first->block->function->id].sites)
+        if (!site->area->loop && !(site->flags & (PAR_FILLER | PAR_FORKS)) &&
+            ir_stmt_dominates(site->area->end, work->first))
+            return true;
+    return false;
+}
+
+/* Work that is parallel within only starts early if the program may have to wait for a task before it. */
+static bool is_left_to_other_sites(const chooser *state, subject *work)
 {
     double whole = 0, shared = 0;
     VEC_EACH(stmt, work->stmts) {
@@ -91,7 +102,8 @@ static bool is_left_to_other_sites(const chooser *state, const subject *work)
         whole += runs * cost_of_stmt(state->costs, stmt).typical;
         shared += runs * chooser_shared_work(state, stmt);
     }
-    return shared > mostly_shared * whole && !(work->first->block->function->traits & IR_PARALLELISE);
+    work->is_filler = shared > mostly_shared * whole && !chooser_is_forced(state);
+    return work->is_filler && !follows_a_task(state, work);
 }
 
 /* A task cannot start inside another's segment, which the program may skip. */
@@ -158,7 +170,7 @@ static void choose_start(chooser *state, proposal request, const subject *work)
     plan *best = NULL;
     VEC_EACH(start, starts) {
         plan *site = chooser_open(state, NULL, start, work->end);
-        if (site && ahead_plan(site, work->stmts, must_be_isolated(state, start)) &&
+        if (site && ahead_plan(site, work->stmts, work->is_filler || must_be_isolated(state, start)) &&
             (!overlaps_a_site(state, site) ||
              plan_refuse(site, "the work before it is part of it, or of another site"))) {
             if (best)
@@ -175,6 +187,7 @@ static void choose_start(chooser *state, proposal request, const subject *work)
     }
     if (!best)
         return;
+    best->flags |= work->is_filler ? PAR_FILLER : 0;
     const ir_stmt *start = best->area->first;
     while (!start->location.line && start != work->position)
         start = request.function->stmts.at[start->id + 1];
