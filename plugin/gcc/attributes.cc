@@ -48,10 +48,15 @@ uint32_t attribute_traits(tree function)
     return traits;
 }
 
-void attributes_inherit(tree caller, tree callee)
+void attributes_add(tree function, uint32_t traits)
 {
-    uint32_t missing = attribute_traits(callee) & ~attribute_traits(caller) & ~IR_INDEPENDENT;
+    uint32_t missing = traits & ~attribute_traits(function);
     for (const attribute &known : attributes)
         if (missing & known.trait)
-            decl_add_attribute(caller, known.spec.name);
+            decl_add_attribute(function, known.spec.name);
+}
+
+void attributes_inherit(tree caller, tree callee)
+{
+    attributes_add(caller, attribute_traits(callee) & ~IR_INDEPENDENT);
 }

@@ -72,12 +72,8 @@ bool can_hold(tree function)
 void hold_inlining(function *body)
 {
     tree decl = body->decl;
-    if (DECL_UNINLINABLE(decl) || !can_hold(decl))
-        return;
-    if (has_loops(body) || attribute_traits(decl) || count_recursive_calls(body) > 0) {
-        DECL_UNINLINABLE(decl) = true;
-        decl_add_attribute(decl, HELD);
-    }
+    if (has_loops(body) || attribute_traits(decl) || count_recursive_calls(body) > 0)
+        holds_add(decl);
 }
 
 void inherit_from_unheld_callees(function *body)
@@ -128,6 +124,14 @@ void eliminate_tail_recursion(opt_pass &pass)
 void holds_register(const char *plugin)
 {
     register_callback(plugin, PLUGIN_OVERRIDE_GATE, before_pass, nullptr);
+}
+
+void holds_add(tree function)
+{
+    if (DECL_UNINLINABLE(function) || !can_hold(function))
+        return;
+    DECL_UNINLINABLE(function) = true;
+    decl_add_attribute(function, HELD);
 }
 
 void holds_release()

@@ -6,6 +6,8 @@
 #include "gcc/gcc.h"
 
 void holds_register(const char *plugin);
+/* Holds one more function, before the early passes start. */
+void holds_add(tree function);
 /* Lets GCC inline what was held, and holds nothing more. Call it before copying any function. */
 void holds_release();
 /* Runs the tail-recursion elimination that was put off. This invalidates the IR's origins. */

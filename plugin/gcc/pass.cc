@@ -6,6 +6,7 @@
 #include "gcc/lift.h"
 #include "gcc/lower.h"
 #include "gcc/remarks.h"
+#include "gcc/rules_pass.h"
 
 #include <plugin-version.h>
 
@@ -137,6 +138,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_callback(
         name, PLUGIN_ATTRIBUTES, [](void *, void *) { attributes_register(); }, nullptr);
     holds_register(name);
+    rules_pass_register(name, settings);
     register_pass_info position = {new libpar_pass, "profile", 1, PASS_POS_INSERT_AFTER};
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
     return 0;

@@ -1,5 +1,7 @@
 #include "plan/options.h"
 
+#include "rules/files.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -47,6 +49,14 @@ static bool set_scope(options *settings, const char *value)
     return true;
 }
 
+static bool set_rules(options *settings, const char *value)
+{
+    if (!value || !*value)
+        return false;
+    rules_add_file(settings, value);
+    return true;
+}
+
 static bool set_races(options *settings, const char *value)
 {
     settings->races = !value;
@@ -68,6 +78,9 @@ static const argument arguments[] = {
      set_threshold},
     {"scope", "scope=all|marked", "Consider every function (the default), or only those marked parallelise.",
      set_scope},
+    {"rules", "rules=FILE",
+     "Also apply this rule file; may be repeated. A bare name, such as timers, finds an installed one.",
+     set_rules},
     {"races", "races", "Warn about data races in the program's own threads.", set_races},
     {"help", "help", "List these arguments.", set_help},
 };

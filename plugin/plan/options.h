@@ -16,6 +16,7 @@ typedef struct {
     bool only_marked;
     bool races;
     bool help;
+    struct rule_set *rules;        /* NULL if no rule file was named */
     const char *runtime_directory; /* where the plugin was loaded from */
 } options;
 

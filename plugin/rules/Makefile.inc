@@ -19,3 +19,23 @@ CLEANFILES += plugin/rules/patterns.inc
 EXTRA_DIST += patterns.def
 plugin/rules/patterns.inc: patterns.def
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $(srcdir)/patterns.def | sed 's/[0-9][0-9]*/&,/g' >$@
+libcore_la_SOURCES += plugin/rules/early.c
+libcore_la_SOURCES += plugin/rules/files.c
+libcore_la_SOURCES += plugin/rules/actions/aggregate.c
+libcore_la_SOURCES += plugin/rules/actions/checkpoint.c
+libcore_la_SOURCES += plugin/rules/actions/hooks.c
+libcore_la_SOURCES += plugin/rules/actions/places.c
+libcore_la_SOURCES += plugin/rules/actions/specialise.c
+libcore_la_SOURCES += plugin/rules/actions/support.c
+libcore_la_SOURCES += plugin/rules/actions/timer.c
+
+## The plugin looks for these in a folder beside itself, in the build tree too.
+rulesdir = $(libdir)/libpar
+dist_rules_DATA = plugin/rules/shipped/checkpoint.rules plugin/rules/shipped/hiredis.rules \
+    plugin/rules/shipped/timers.rules
+noinst_DATA = plugin/rules/shipped.stamp
+CLEANFILES += plugin/rules/shipped.stamp
+plugin/rules/shipped.stamp: $(dist_rules_DATA)
+	$(AM_V_GEN)$(MKDIR_P) .libs/libpar $(@D) && cp -f $^ .libs/libpar && touch $@
+
+include support/Makefile.inc

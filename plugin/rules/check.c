@@ -18,10 +18,8 @@ typedef struct {
 } kind_name;
 
 static const kind_name kind_names[] = {
-    {"function", NODE_FUNCTION},
-    {"loop", NODE_LOOP},
-    {"call", NODE_CALL},
-    {0},
+    {"function", NODE_FUNCTION}, {"loop", NODE_LOOP},   {"call", NODE_CALL},
+    {"read", NODE_READ},         {"write", NODE_WRITE}, {0},
 };
 
 static const char *const type_names[] = {
@@ -69,6 +67,11 @@ static bool find_slot(const checker *state, const char *name, uint32_t *slot)
     return false;
 }
 
+static bool is_count(double number)
+{
+    return number >= 1 && number <= INT32_MAX && number == (int32_t)number;
+}
+
 static bool check_term(checker *state, rule_term *term, uint32_t *slots)
 {
     if (term->kind != TERM_NODE && term->kind != TERM_FACT)
@@ -83,6 +86,12 @@ static bool check_term(checker *state, rule_term *term, uint32_t *slots)
     if (!term->fact)
         return false;
     term->type = term->fact->type;
+    if (term->fact->detail == FACT_INDEXED && !is_count(term->number))
+        return rules_fail(state->file, term->member.place, "expected a position from 1, as in %s(1)",
+                          term->member.text);
+    if (term->fact->detail != FACT_INDEXED && term->indexed)
+        return rules_fail(state->file, term->member.place, "expected no position after '%s'",
+                          term->member.text);
     return require_kinds(state, term->slot, term->fact->kinds, term->member, term->word.place);
 }
 
@@ -187,6 +196,35 @@ static bool check_condition(checker *state, rule_condition *condition)
            require_type(state, condition->right, condition->left->type);
 }
 
+static bool check_argument(checker *state, rule_term *term, char form)
+{
+    if (!check_term(state, term, &state->checked->captured))
+        return false;
+    if (form == 'n' && (term->kind != TERM_LITERAL || term->type != TYPE_NUMBER || !is_count(term->number)))
+        return rules_fail(state->file, term->word.place, "expected a whole number from 1");
+    if (form == 't' && (term->kind != TERM_LITERAL || term->type != TYPE_TEXT || !*term->word.text))
+        return rules_fail(state->file, term->word.place, "expected a name in double quotes");
+    return term->type != TYPE_NODE ||
+           rules_fail(state->file, term->word.place, "expected a fact, such as %s.line", term->word.text);
+}
+
+static bool check_arguments(checker *state, const rule_action *applied)
+{
+    const char *form = applied->verb->arguments;
+    rule_place place = applied->name.place;
+    uint32_t i = 1;
+    for (; i < applied->arguments.count && *form; i++) {
+        if (!check_argument(state, applied->arguments.at[i], *form))
+            return false;
+        form += form[1] != '*';
+    }
+    if (i < applied->arguments.count)
+        place = applied->arguments.at[i]->word.place;
+    else if (!*form || form[1] == '*')
+        return true;
+    return rules_fail(state->file, place, "expected %s(%s)", applied->name.text, applied->verb->usage);
+}
+
 static bool check_action(checker *state, rule_action *applied)
 {
     applied->verb = FIND(state, applied->name, "action", rule_verbs);
@@ -195,9 +233,7 @@ static bool check_action(checker *state, rule_action *applied)
         !require_type(state, subject, TYPE_NODE) ||
         !require_kinds(state, subject->slot, applied->verb->subject, applied->name, subject->word.place))
         return false;
-    return applied->arguments.count == 1 ||
-           rules_fail(state->file, applied->arguments.at[1]->word.place,
-                      "expected no more arguments for '%s'", applied->name.text);
+    return check_arguments(state, applied);
 }
 
 bool rules_check(rule_file *file, rule *checked)

@@ -45,6 +45,8 @@ static const ir_function *named_function(const node *subject)
 
 FACT(get_name)
 {
+    if (subject->variable)
+        return text(subject->variable->name);
     const ir_function *function = named_function(subject);
     return text(function ? function->name : NULL);
 }
@@ -65,6 +67,37 @@ FACT(is_defined)
 {
     const ir_function *function = named_function(subject);
     return number(function && function->blocks.count);
+}
+
+FACT(is_intrinsic)
+{
+    const library_call *known = graph_library(nodes->graph, subject->stmt);
+    return number(known && known->inlined);
+}
+
+static rule_value at_run_time(ir_operand operand)
+{
+    double constant = operand.type.is_signed ? (double)operand.number : (double)(uint64_t)operand.number;
+    return (rule_value){.number = operand.kind == IR_INT ? constant : NAN, .operand = operand};
+}
+
+FACT(get_argument)
+{
+    ir_operand none = {.kind = IR_NONE};
+    return at_run_time(detail - 1 < subject->stmt->args.count ? subject->stmt->args.at[detail - 1] : none);
+}
+
+FACT(get_result)
+{
+    return at_run_time(subject->stmt->dest);
+}
+
+FACT(get_value)
+{
+    const ir_stmt *stmt = subject->stmt;
+    if (stmt->op != IR_COPY)
+        return at_run_time((ir_operand){.kind = IR_NONE});
+    return at_run_time(subject->kind == NODE_READ ? stmt->dest : stmt->args.at[0]);
 }
 
 FACT(get_function)
@@ -167,35 +200,39 @@ FACT(carries_value)
     return number(false);
 }
 
-enum { NAMED = NODE_FUNCTION | NODE_CALL, CODE = NODE_FUNCTION | NODE_LOOP | NODE_CALL };
+enum { NAMED = NODE_FUNCTION | NODE_CALL };
 
 const rule_fact rule_facts[] = {
-    {"name", NAMED, TYPE_TEXT, get_name, 0},
+    {"name", NAMED | NODE_ACCESS, TYPE_TEXT, get_name, 0},
     {"symbol", NAMED, TYPE_TEXT, get_symbol, 0},
     {"function", NODE_ANY, TYPE_TEXT, get_function, 0},
     {"file", NODE_ANY, TYPE_TEXT, get_file, 0},
     {"path", NODE_ANY, TYPE_TEXT, get_path, 0},
     {"line", NODE_ANY, TYPE_NUMBER, get_line, 0},
     {"depth", NODE_ANY & ~NODE_FUNCTION, TYPE_NUMBER, get_depth, 0},
-    {"duration", CODE, TYPE_DURATION, get_duration, 0},
-    {"estimate", CODE, TYPE_DURATION, get_estimate, 0},
-    {"bounded", CODE, TYPE_TRUTH, is_bounded, 0},
+    {"duration", NODE_CODE, TYPE_DURATION, get_duration, 0},
+    {"estimate", NODE_CODE, TYPE_DURATION, get_estimate, 0},
+    {"bounded", NODE_CODE, TYPE_TRUTH, is_bounded, 0},
     {"iterations", NODE_LOOP, TYPE_NUMBER, get_iterations, 0},
     {"carries_value", NODE_LOOP, TYPE_TRUTH, carries_value, 0},
     {"stores", NODE_LOOP, TYPE_TRUTH, may_store, 0},
     {"marked", NODE_ANY, TYPE_TRUTH, is_marked, 0},
     {"defined", NAMED, TYPE_TRUTH, is_defined, 0},
     {"system", NAMED, TYPE_TRUTH, has_trait, IR_FROM_SYSTEM | IR_BUILTIN},
+    {"intrinsic", NODE_CALL, TYPE_TRUTH, is_intrinsic, 0},
+    {"argument", NODE_CALL, TYPE_NUMBER, get_argument, FACT_INDEXED},
+    {"result", NODE_CALL, TYPE_NUMBER, get_result, 0},
+    {"value", NODE_ACCESS, TYPE_NUMBER, get_value, 0},
     {"independent", NAMED, TYPE_TRUTH, has_trait, IR_INDEPENDENT},
-    {"recursive", CODE, TYPE_TRUTH, is_recursive, 0},
-    {"recursive_calls", CODE, TYPE_NUMBER, get_recursive_calls, 0},
-    {"reads", CODE, TYPE_TRUTH, has_effect, EFFECT_READS},
-    {"writes", CODE, TYPE_TRUTH, has_effect, EFFECT_WRITES},
-    {"allocates", CODE, TYPE_TRUTH, has_effect, EFFECT_ALLOCATES},
-    {"frees", CODE, TYPE_TRUTH, has_effect, EFFECT_FREES},
-    {"output", CODE, TYPE_TRUTH, has_effect, EFFECT_OUTPUT},
-    {"input", CODE, TYPE_TRUTH, has_effect, EFFECT_INPUT},
-    {"random", CODE, TYPE_TRUTH, has_effect, EFFECT_RANDOM},
-    {"unknown", CODE, TYPE_TRUTH, has_effect, EFFECT_UNKNOWN | EFFECT_INDIRECT},
+    {"recursive", NODE_CODE, TYPE_TRUTH, is_recursive, 0},
+    {"recursive_calls", NODE_CODE, TYPE_NUMBER, get_recursive_calls, 0},
+    {"reads", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_READS},
+    {"writes", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_WRITES},
+    {"allocates", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_ALLOCATES},
+    {"frees", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_FREES},
+    {"output", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_OUTPUT},
+    {"input", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_INPUT},
+    {"random", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_RANDOM},
+    {"unknown", NODE_CODE, TYPE_TRUTH, has_effect, EFFECT_UNKNOWN | EFFECT_INDIRECT},
     {0},
 };

@@ -5,11 +5,15 @@
 #include "rules/nodes.h"
 #include "rules/syntax.h"
 
-/* Truths are 0 and 1. */
+/* Truths are 0 and 1. What only the running program knows has an operand, and NAN for its number. */
 typedef struct {
     double number;
     const char *text;
+    ir_operand operand;
 } rule_value;
+
+/* As a fact's detail: the rule gives the detail, in parentheses. */
+enum { FACT_INDEXED = INT32_MAX };
 
 typedef struct rule_fact {
     const char *name;

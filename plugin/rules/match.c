@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <glib.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -43,9 +44,10 @@ rule_value match_value(const rule_match *match, const rule_term *term)
     case TERM_NODE:
         return (rule_value){.number = match->bound[term->slot]->id};
     case TERM_FACT:
-        return term->fact->get(match->nodes, match->bound[term->slot], term->fact->detail);
+        return term->fact->get(match->nodes, match->bound[term->slot],
+                               term->indexed ? (uint32_t)term->number : term->fact->detail);
     default:
-        return (rule_value){term->number, term->word.text};
+        return (rule_value){.number = term->number, .text = term->word.text};
     }
 }
 
@@ -103,6 +105,8 @@ static unsigned compare(const rule_match *match, const rule_condition *condition
         left.number = strcmp(left.text, right.text);
         right.number = 0;
     }
+    if (isunordered(left.number, right.number))
+        return 0;
     if (left.number < right.number)
         return ORDER_LESS;
     return left.number > right.number ? ORDER_GREATER : ORDER_EQUAL;

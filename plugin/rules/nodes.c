@@ -37,9 +37,19 @@ static void add_call(node_graph *nodes, node *parent, ir_stmt *stmt)
     call->recursive_calls = summaries[callee->id].component == summaries[call->function->id].component;
 }
 
+static void add_access(node_graph *nodes, node *parent, node_kind kind, ir_stmt *stmt, ir_operand operand)
+{
+    if (operand.kind == IR_MEMORY && operand.ref->base.kind == IR_ADDRESS && stmt->op != IR_ADDRESS_OF &&
+        stmt->op != IR_CLOBBER)
+        add_child(nodes, parent, kind, stmt)->variable = operand.ref->base.object;
+}
+
 static void add_block(node_graph *nodes, node *parent, const ir_block *block)
 {
     VEC_EACH(stmt, block->stmts) {
+        VEC_EACH(argument, stmt->args)
+            add_access(nodes, parent, NODE_READ, stmt, argument);
+        add_access(nodes, parent, NODE_WRITE, stmt, stmt->dest);
         if (stmt->op == IR_CALL) {
             add_call(nodes, parent, stmt);
         } else {
@@ -152,7 +162,7 @@ enum { INSIDE = NODE_ANY & ~NODE_FUNCTION };
 
 const rule_relation rule_relations[] = {
     {"contains", NODE_FUNCTION | NODE_LOOP, INSIDE, walk_contains, NULL},
-    {"calls", NODE_FUNCTION | NODE_LOOP | NODE_CALL, NODE_FUNCTION, walk_calls, NULL},
+    {"calls", NODE_CODE, NODE_FUNCTION, walk_calls, NULL},
     {"flow", INSIDE, INSIDE, walk_siblings, reach_by_flow},
     {"data", INSIDE, INSIDE, walk_function, reach_by_data},
     {0},

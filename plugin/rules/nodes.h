@@ -1,21 +1,33 @@
-/* The program as rules see it: a tree of functions, loops and calls, with edges between them. */
+/* The program as rules see it: a tree of functions, loops, calls and accesses, with edges between them. */
 #ifndef LIBPAR_RULES_NODES_H
 #define LIBPAR_RULES_NODES_H
 
 #include "plan/cost.h"
 
-typedef enum { NODE_FUNCTION = 1 << 0, NODE_LOOP = 1 << 1, NODE_CALL = 1 << 2 } node_kind;
-enum { NODE_ANY = NODE_FUNCTION | NODE_LOOP | NODE_CALL };
+typedef enum {
+    NODE_FUNCTION = 1 << 0,
+    NODE_LOOP = 1 << 1,
+    NODE_CALL = 1 << 2,
+    NODE_READ = 1 << 3, /* of a variable that lives in memory, by its name */
+    NODE_WRITE = 1 << 4
+} node_kind;
+
+enum {
+    NODE_CODE = NODE_FUNCTION | NODE_LOOP | NODE_CALL,
+    NODE_ACCESS = NODE_READ | NODE_WRITE,
+    NODE_ANY = NODE_CODE | NODE_ACCESS
+};
 
 typedef struct node node;
 typedef VEC(node *) node_list;
 
 struct node {
     node_kind kind;
-    uint32_t id;           /* index in `all`, where a function's nodes follow it in statement order */
-    ir_function *function; /* itself, or the one that it is in */
-    ir_loop *loop;         /* if it is one */
-    ir_stmt *stmt;         /* a loop's first; NULL for a function */
+    uint32_t id;               /* index in `all`, where a function's nodes follow it in statement order */
+    ir_function *function;     /* itself, or the one that it is in */
+    ir_loop *loop;             /* if it is one */
+    ir_stmt *stmt;             /* a loop's first; NULL for a function */
+    const ir_object *variable; /* of an access */
     node *parent;
     node_list children;
     uint32_t rank;     /* index in its parent's children */

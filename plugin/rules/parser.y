@@ -147,6 +147,9 @@ primary: '(' any ')'          { $$ = $2; }
          }
 
 fact: NAME '.' NAME { $$ = NEW(rule_term, .kind = TERM_FACT, .word = $1, .member = $3); }
+    | NAME '.' NAME '(' NUMBER ')' {
+          $$ = NEW(rule_term, .kind = TERM_FACT, .word = $1, .member = $3, .indexed = true, .number = $5);
+      }
 
 term: fact
     | NAME      { $$ = NEW(rule_term, .kind = TERM_NODE, .word = $1, .type = TYPE_NODE); }

@@ -2,6 +2,7 @@
 #include "rules/proposal.h"
 
 #include "ir/query.h"
+#include "rules/files.h"
 #include "rules/match.h"
 #include "rules/verbs.h"
 
@@ -9,19 +10,18 @@ static const char builtin_patterns[] = {
 #include "rules/patterns.inc"
 };
 
-enum { LOOP_ACTIONS = (1 << ACTION_COUNT) - 1 - (1 << ACTION_RUN_AHEAD) - (1 << ACTION_FORK) };
-
 typedef struct {
     uint32_t *asked; /* by node id: a set of actions */
     proposals made;
+    bool requested; /* the rules being matched are the user's */
 } collection;
 
-static bool in_scope(const rule_match *match, const node *subject)
+static bool in_scope(const rule_match *match, const node *subject, bool requested)
 {
     uint32_t traits = subject->function->traits;
     if (!subject->function->blocks.count || traits & (IR_NO_PARALLELISE | IR_IRREGULAR))
         return false;
-    if (match->settings->only_marked && !(traits & IR_PARALLELISE))
+    if (match->settings->only_marked && !requested && !(traits & IR_PARALLELISE))
         return false;
     return !subject->stmt || !graph_doomed(match->nodes->graph, subject->stmt->block);
 }
@@ -31,31 +31,39 @@ static void collect(const rule_match *match, void *context)
     collection *found = context;
     VEC_EACH(applied, match->rule->actions) {
         const node *subject = match_subject(match, &applied);
-        action asked = applied.verb->proposes;
-        if (found->asked[subject->id] & 1U << asked || !in_scope(match, subject))
+        if (!in_scope(match, subject, found->requested))
             continue;
-        found->asked[subject->id] |= 1U << asked;
-        VEC_PUSH(match->nodes->memory, found->made,
-                 (proposal){asked, match->rule->name.text, subject->function, subject->loop,
-                            subject->kind == NODE_CALL ? subject->stmt : NULL});
+        uint32_t fresh = verb_proposals(applied.verb, subject) & ~found->asked[subject->id];
+        found->asked[subject->id] |= fresh;
+        for (action asked = 0; asked < ACTION_COUNT; asked++)
+            if (fresh & 1U << asked)
+                VEC_PUSH(match->nodes->memory, found->made,
+                         (proposal){asked, match->rule->name.text, subject->function, subject->loop,
+                                    subject->kind == NODE_CALL ? subject->stmt : NULL});
     }
 }
 
-static bool asks_about_loops(const rule *pattern)
+static void collect_file(node_graph *nodes, const options *settings, const rule_file *file, uint32_t sought,
+                         collection *found)
 {
-    VEC_EACH(applied, pattern->actions)
-        if (LOOP_ACTIONS & 1U << applied.verb->proposes)
-            return true;
-    return false;
+    VEC_EACH(each, file->rules) {
+        uint32_t proposes = 0;
+        VEC_EACH(applied, each->actions)
+            proposes |= applied.verb->proposes;
+        if (proposes & sought)
+            rules_match(nodes, settings, each, collect, found);
+    }
 }
 
 static collection collect_all(node_graph *nodes, const options *settings, const rule_file *patterns,
-                              bool only_loops)
+                              uint32_t sought)
 {
-    collection found = {.asked = ARENA_ARRAY(nodes->memory, uint32_t, nodes->all.count)};
-    VEC_EACH(pattern, patterns->rules)
-        if (!only_loops || asks_about_loops(pattern))
-            rules_match(nodes, settings, pattern, collect, &found);
+    collection found = {.asked = ARENA_ARRAY(nodes->memory, uint32_t, nodes->all.count), .requested = true};
+    if (settings->rules)
+        VEC_EACH(file, settings->rules->files)
+            collect_file(nodes, settings, file, sought, &found);
+    found.requested = false;
+    collect_file(nodes, settings, patterns, sought, &found);
     return found;
 }
 
@@ -74,7 +82,7 @@ static void explain_short_loops(node_graph *nodes, const options *settings, cons
 {
     options lenient = *settings;
     lenient.threshold_ns = 0;
-    collection possible = collect_all(nodes, &lenient, patterns, true);
+    collection possible = collect_all(nodes, &lenient, patterns, LOOP_ACTIONS);
     VEC_EACH(each, nodes->all) {
         if (!each->loop || each->loop->outer || found->asked[each->id] & LOOP_ACTIONS ||
             !(possible.asked[each->id] & LOOP_ACTIONS))
@@ -94,7 +102,7 @@ proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph,
     if (patterns->error)
         VEC_PUSH(graph->unit->memory, *said, (remark){.kind = REMARK_ERROR, .text = patterns->error});
     node_graph *nodes = nodes_new(graph, costs);
-    collection found = collect_all(nodes, settings, patterns, false);
+    collection found = collect_all(nodes, settings, patterns, UINT32_MAX);
     explain_short_loops(nodes, settings, patterns, &found, said);
     return found.made;
 }

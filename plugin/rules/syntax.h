@@ -32,6 +32,7 @@ struct rule_term {
     rule_term_kind kind;
     rule_word word; /* a node's name, or a literal's text */
     rule_word member;
+    bool indexed;  /* a fact with `number` in parentheses after it */
     double number; /* durations are in nanoseconds */
     rule_type type;
     uint32_t slot;

@@ -2,16 +2,28 @@
 #ifndef LIBPAR_RULES_VERBS_H
 #define LIBPAR_RULES_VERBS_H
 
-#include "rules/nodes.h"
+#include "rules/actions/actions.h"
 #include "rules/proposal.h"
+
+enum { LOOP_ACTIONS = (1 << ACTION_COUNT) - 1 - (1 << ACTION_RUN_AHEAD) - (1 << ACTION_FORK) };
 
 typedef struct rule_verb {
     const char *name;
     uint32_t subject; /* the kinds of its first argument */
-    action proposes;
+    /* A letter for each further one: t for quoted text, n for a count, v for any value. * repeats the last.
+     */
+    const char *arguments;
+    const char *usage;
+    uint32_t proposes; /* a set of the planner's actions */
+    uint32_t trait;    /* the attribute that it gives a function */
+    bool replaces;     /* the subject, so no other action may */
+    action_writer *write;
 } rule_verb;
 
 /* Ends with a NULL name. */
 extern const rule_verb rule_verbs[];
+
+/* The set of the planner's actions that a verb asks for on this subject. */
+uint32_t verb_proposals(const rule_verb *verb, const node *subject);
 
 #endif

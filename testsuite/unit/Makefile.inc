@@ -5,3 +5,4 @@ check_PROGRAMS += testsuite/unit/survey_property
 check_PROGRAMS += testsuite/unit/draft
 check_PROGRAMS += testsuite/unit/runtime
 testsuite_unit_runtime_LDADD = libparrt.la $(CHECK_LIBS) -lm
+check_PROGRAMS += testsuite/unit/rule_syntax

@@ -1,0 +1,106 @@
+/* specialise: a clone that starts by assigning the constant to its parameter. GCC does the rest. */
+#include "ir/query.h"
+#include "rules/actions/actions.h"
+
+struct special_clone {
+    const ir_value *parameter;
+    int64_t constant;
+    draft_function *clone;
+};
+
+/* A clone is taken from the code as it was written, so it would miss what rules do to the original. */
+static bool has_actions(const action_site *site, const node *each)
+{
+    VEC_EACH(child, each->children)
+        if (has_actions(site, child))
+            return true;
+    return site->by_node[each->id].count;
+}
+
+static const char *obstacle(const action_site *site, const node *call, uint32_t position)
+{
+    if (position >= call->stmt->args.count || call->stmt->args.at[position].kind != IR_INT)
+        return "the argument is not an integer constant";
+    const ir_function *callee = ir_callee(call->stmt);
+    if (!callee || !ir_has_body(callee))
+        return "the callee is not defined here";
+    if (callee->traits & (IR_UNCOPYABLE | IR_IRREGULAR | IR_VARIADIC | IR_PARALLELISE | IR_NO_PARALLELISE) ||
+        position >= callee->parameters.count || callee->parameters.at[position].kind != IR_VALUE)
+        return "a clone would not behave as the callee does";
+    VEC_EACH(stmt, callee->stmts)
+        if (stmt->may_throw)
+            return "the callee may throw";
+    return has_actions(site, call->callee) ? "another action changes the callee" : NULL;
+}
+
+/* All of a block's PHIs read their arguments before any is assigned. */
+static draft_block *copy_edge(arena *memory, const ir_edge *edge, draft_block *target)
+{
+    draft_block *block = draft_block_new(draft_owner(target));
+    ir_values held = {0};
+    for (ir_stmt **phi = edge->to->stmts.at; (*phi)->op == IR_PHI; phi++) {
+        VEC_PUSH(memory, held, draft_variable(draft_owner(target), (*phi)->dest.type));
+        draft_assign(block, VEC_LAST(held), ir_phi_argument(*phi, edge));
+    }
+    VEC_EACH(value, held)
+        draft_assign(block, ir_result(edge->to->stmts.at[value_index]), ir_use(value));
+    draft_jump(block, target);
+    return block;
+}
+
+static void copy_block(arena *memory, const ir_block *original, draft_block **copies)
+{
+    draft_block *block = copies[original->id];
+    const ir_stmt *last = ir_terminator(original);
+    VEC_EACH(stmt, original->stmts)
+        if (stmt->op != IR_PHI && stmt != last)
+            draft_copy(block, stmt);
+    draft_block **targets = ARENA_ARRAY(memory, draft_block *, original->successors.count);
+    VEC_EACH(edge, original->successors)
+        targets[edge_index] = copy_edge(memory, edge, copies[edge->to->id]);
+    if (last->op == IR_RETURN)
+        draft_copy_return(block, last);
+    else if (last->op != IR_JUMP)
+        draft_copy_branch(block, last, targets);
+    else if (original->successors.count)
+        draft_jump(block, targets[0]);
+    else
+        draft_unreachable(block);
+}
+
+static draft_function *clone_for(action_site *site, ir_value *parameter, ir_operand constant)
+{
+    VEC_EACH(made, site->clones)
+        if (made.parameter == parameter && made.constant == constant.number)
+            return made.clone;
+    ir_function *source = parameter->function;
+    draft_function *clone = draft_clone(site->code, source, "special");
+    draft_block *entry = draft_block_new(clone);
+    draft_block **copies = ARENA_ARRAY(site->memory, draft_block *, source->blocks.count);
+    VEC_EACH(block, source->blocks)
+        copies[block->id] = draft_block_new(clone);
+    draft_assign(entry, parameter, constant);
+    draft_jump(entry, copies[0]);
+    VEC_EACH(block, source->blocks)
+        copy_block(site->memory, block, copies);
+    VEC_PUSH(site->memory, site->clones, (struct special_clone){parameter, constant.number, clone});
+    return clone;
+}
+
+void write_specialise(action_site *site, const application *applied)
+{
+    const ir_stmt *call = applied->subject->stmt;
+    uint32_t position = (uint32_t)applied->values.at[0].number - 1;
+    const char *reason = obstacle(site, applied->subject, position);
+    if (reason) {
+        action_say(site, applied, REMARK_MISSED, "not specialised: %s", reason);
+        return;
+    }
+    const ir_function *callee = ir_callee(call);
+    draft_function *clone = clone_for(site, callee->parameters.at[position].value, call->args.at[position]);
+    draft_block *block = draft_divert(action_edit(site, applied->subject), call).enter;
+    draft_replace_callee(draft_copy(block, call), draft_function_address(clone));
+    draft_reach(block, action_next_stmt(call));
+    action_say(site, applied, REMARK_OPTIMISED, "'%s' is specialised for argument %u", callee->name,
+               position + 1);
+}
