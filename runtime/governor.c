@@ -2,6 +2,8 @@
 
 #include "runtime/pool.h"
 
+#include <time.h>
+
 #define TOLERATED_DEBT (300 * MICROSECOND)
 #define MOST_SAVINGS (20 * MILLISECOND)
 /* Below this, asking the runtime is a noticeable part of a run. */
@@ -18,6 +20,15 @@ static void set_gate(par_site *gate, uint64_t least_cost, uint64_t skip)
 void governor_close_gate(par_site *gate)
 {
     set_gate(gate, FOREVER, FOREVER);
+}
+
+void governor_note_trivial(governor *self, par_site *gate)
+{
+    enum { LONGEST_SKIP = 4096 };
+    unsigned in_a_row = least(PEEK(self->trivial_runs) + 1, LONGEST_SKIP);
+    POKE(self->trivial_runs, in_a_row);
+    if (!(gate->flags & (PAR_WEIGHED | PAR_FORCED)))
+        __atomic_store_n(&gate->skip, (int64_t)in_a_row - 1, __ATOMIC_RELAXED);
 }
 
 static uint64_t threshold_of(const par_site *gate)
@@ -83,6 +94,7 @@ static bool is_due_for_timing(const governor *self)
 void governor_decide(governor *self, par_site *gate, outcome *run)
 {
     run->verdict = VERDICT_SHARE;
+    POKE(self->trivial_runs, 0);
     if (gate->flags & PAR_FORCED) {
         set_gate(gate, 0, 0);
         return;
@@ -147,12 +159,24 @@ void governor_learn(governor *self, par_site *gate, const outcome *run)
         learn_from_sharing(self, gate, run);
 }
 
-bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns)
+static uint64_t processor_time(void)
 {
-    enum { STRIKES = 4 };
-    if (wall_ns - so_far->checked_ns < 10 * MILLISECOND)
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (uint64_t)used.tv_sec * 1000 * MILLISECOND + (uint64_t)used.tv_nsec;
+}
+
+bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns, bool needs_cores)
+{
+    enum { STRIKES = 5 };
+    uint64_t interval = wall_ns - so_far->checked_ns;
+    if (interval < 10 * MILLISECOND)
         return false;
+    /* On a busy machine a task's own time includes its waits for a core. */
+    uint64_t used = needs_cores ? processor_time() : 0;
+    bool is_starved = so_far->processor_ns && used - so_far->processor_ns < interval + interval / 8;
+    so_far->processor_ns = used;
     so_far->checked_ns = wall_ns;
-    so_far->strikes = wall_ns >= serial_ns ? so_far->strikes + 1 : 0;
+    so_far->strikes = wall_ns >= serial_ns || is_starved ? so_far->strikes + 1 : 0;
     return so_far->strikes >= STRIKES;
 }

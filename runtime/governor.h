@@ -37,17 +37,21 @@ typedef struct {
     uint64_t savings_ns;               /* won, and set against later losses */
     unsigned strikes;                  /* rests in a row */
     uint64_t rest, rested_estimate_ns; /* runs to decline, unless they are much larger than this */
+    _Atomic unsigned trivial_runs;     /* in a row */
 } governor;
 
 /* Within a run. */
 typedef struct {
-    uint64_t checked_ns;
+    uint64_t checked_ns, processor_ns;
     unsigned strikes;
 } progress;
 
 void governor_decide(governor *self, par_site *gate, outcome *run);
 void governor_learn(governor *self, par_site *gate, const outcome *run);
+/* The site was entered with next to nothing to do. Needs no lock. */
+void governor_note_trivial(governor *self, par_site *gate);
 void governor_close_gate(par_site *gate);
-bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns);
+/* `needs_cores`: its bodies are slower than the original code, so it loses unless they really overlap. */
+bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns, bool needs_cores);
 
 #endif

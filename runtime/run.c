@@ -92,8 +92,10 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
 static verdict consult_governor(par_run *run)
 {
     uint64_t fewest = run->flags & (PAR_AHEAD | PAR_FORCED) ? 1 : 2;
-    if (run->trips < fewest)
+    if (run->trips < fewest) {
+        governor_note_trivial(&run->record->governor, run->gate);
         return VERDICT_DECLINE;
+    }
     uint64_t cost = run->trips == SURVEY_UNKNOWN ? SURVEY_UNKNOWN : survey_cost(run->survey, run->trips);
     run->outcome.estimate_ns = cost == SURVEY_UNKNOWN ? 0 : scale(most(cost, 1), run->trips, 1);
     latch_take(&run->record->lock);
@@ -298,7 +300,7 @@ static uint64_t serial_time(const par_run *run, uint64_t wall)
 static void review_progress(par_run *run, uint64_t wall)
 {
     if (!run->ended && !(run->flags & PAR_FORCED) &&
-        governor_gives_up(&run->progress, wall, serial_time(run, wall))) {
+        governor_gives_up(&run->progress, wall, serial_time(run, wall), run->site->region_count > 0)) {
         run->ended = true;
         schedule_close(run);
     }

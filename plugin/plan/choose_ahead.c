@@ -20,7 +20,10 @@ typedef struct {
 
 static bool is_long(const chooser *state, duration time)
 {
-    return !time.bounded || time.typical >= (double)state->settings->threshold_ns;
+    /* Even with no threshold, an accessor is not a piece of work. */
+    const double trivial = 100;
+    return !time.bounded ||
+           (time.typical >= trivial && time.typical >= (double)state->settings->threshold_ns);
 }
 
 /* A library function that is not given a function to call is bound by memory, or by the kernel. */

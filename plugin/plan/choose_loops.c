@@ -13,6 +13,9 @@ static const double negligible_serial = 0.1, most_serial = 0.55;
    such loops are often hot and short, so that even the test at their entry would show. */
 static const double cheap_iteration = 30;
 
+/* Below this share of an iteration a body is only bookkeeping, and not a site even when one is asked for. */
+static const double least_forced = 0.25;
+
 static const ir_stmt *loop_position(const ir_loop *loop)
 {
     VEC_EACH(exit, loop->exits)
@@ -68,12 +71,12 @@ static bool pays(const chooser *state, plan *site)
     double in_body = 0;
     VEC_EACH(stmt, site->area->stmts)
         if (plan_role(site, stmt)->stretch && !plan_role(site, stmt)->in_tail &&
-            !plan_role(site, stmt)->in_head && stmt != site->counted_test)
+            !plan_role(site, stmt)->in_head && stmt->op != IR_PHI && stmt != ir_terminator(stmt->block))
             in_body += plan_weight(site, stmt);
     bool insists = chooser_is_forced(state) || (site->flags & PAR_WANTED);
     bool is_worthwhile =
         site->serial <= most_serial * site->work && (site->work >= cheap_iteration || is_plain(site));
-    if (insists ? in_body > negligible_serial * site->work : is_worthwhile)
+    if (insists ? in_body > least_forced * site->work : is_worthwhile)
         return true;
     return plan_refuse(site, site->obstacle ? site->obstacle
                                             : "its iterations are too short to be handed over in order");
