@@ -50,13 +50,16 @@ include plugin/graph/Makefile.inc
 include plugin/rules/Makefile.inc
 include plugin/plan/Makefile.inc
 include plugin/emit/Makefile.inc
+include plugin/profile/Makefile.inc
 include plugin/report/Makefile.inc
 include plugin/gcc/Makefile.inc
+include timers/Makefile.inc
+include tools/report/Makefile.inc
 include testsuite/unit/Makefile.inc
 include testsuite/Makefile.inc
 include packaging/Makefile.inc
 
-SOURCE_FOLDERS = abi footprint plugin runtime
+SOURCE_FOLDERS = abi footprint plugin runtime timers tools
 
 # Headers and tests need no listing.
 dist-hook:
@@ -89,11 +92,12 @@ IS_SYSTEM_INSTALL = test -z "$(DESTDIR)" && case "$(prefix)" in /usr | /usr/ | /
     *) false ;; esac
 
 install-exec-hook:
-	rm -f "$(DESTDIR)$(libdir)/libpar.la" "$(DESTDIR)$(libdir)/libparrt.la"
+	rm -f "$(DESTDIR)$(libdir)/libpar.la" "$(DESTDIR)$(libdir)/libparrt.la" "$(DESTDIR)$(libdir)/libpartime.la"
 	if $(IS_SYSTEM_INSTALL); then \
 	    $(LN_S) -f "$(libdir)/libpar.so" "$(GCC_PLUGIN_DIR)/libpar.so" && /sbin/ldconfig; \
 	fi
 
 uninstall-hook:
 	rm -f "$(DESTDIR)$(libdir)"/libpar.so "$(DESTDIR)$(libdir)"/libparrt.a "$(DESTDIR)$(libdir)"/libparrt.so*
+	rm -f "$(DESTDIR)$(libdir)"/libpartime.so*
 	if $(IS_SYSTEM_INSTALL); then rm -f "$(GCC_PLUGIN_DIR)/libpar.so" && /sbin/ldconfig; fi

@@ -2,6 +2,7 @@
 
 #include "emit/emit.h"
 #include "graph/threads/races.h"
+#include "profile/verdict.h"
 
 void pipeline_run(ir_unit *unit, const options *settings, draft *code, remarks *said)
 {
@@ -10,6 +11,9 @@ void pipeline_run(ir_unit *unit, const options *settings, draft *code, remarks *
         races_find(graph, said);
     cost_model *costs = cost_new(graph);
     proposals proposed = rules_propose(graph, costs, settings, said);
-    plans chosen = choose_sites(graph, costs, settings, proposed, said);
+    profile_explain_short_calls(unit, settings, said);
+    journal *kept = journal_new(graph, costs, settings, proposed);
+    plans chosen = choose_sites(graph, costs, settings, proposed, said, kept);
+    journal_write(kept, said);
     emit_sites(code, runtime_link_new(code, unit->memory, settings->runtime_directory), chosen);
 }

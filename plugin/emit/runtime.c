@@ -27,6 +27,7 @@ struct runtime_link {
     const char *directory;
     ir_object *api;
     draft_function *begin;
+    const char *soname, *symbol;
 };
 
 static const ir_type no_result = {.kind = IR_VOID};
@@ -36,7 +37,14 @@ runtime_link *runtime_link_new(draft *code, arena *memory, const char *directory
 {
     runtime_link *link = ARENA_NEW(memory, runtime_link);
     *link = (runtime_link){.code = code, .memory = memory, .directory = directory};
+    runtime_link_retarget(link, PAR_RUNTIME_SONAME, PAR_API_SYMBOL);
     return link;
+}
+
+void runtime_link_retarget(runtime_link *link, const char *soname, const char *symbol)
+{
+    link->soname = soname;
+    link->symbol = symbol;
 }
 
 static ir_operand pointer(int64_t number)
@@ -47,7 +55,8 @@ static ir_operand pointer(int64_t number)
 static ir_operand api_address(runtime_link *link)
 {
     if (!link->api)
-        link->api = draft_common_data(link->code, "__" PAR_API_SYMBOL "_pointer", sizeof(void *));
+        link->api = draft_common_data(link->code, arena_printf(link->memory, "__%s_pointer", link->symbol),
+                                      sizeof(void *));
     return ir_address(link->api, 0);
 }
 
@@ -79,15 +88,14 @@ static void open_library(runtime_link *link, draft_block *block, ir_value *api, 
     ir_operand open =
         call_for_pointer(block, look_up, pointer((intptr_t)RTLD_DEFAULT), draft_string(link->code, "dlopen"));
     block = leave_if(block, open, IR_EQ, failed);
-    const char *paths[] = {arena_printf(link->memory, "%s/" PAR_RUNTIME_SONAME, link->directory),
-                           PAR_RUNTIME_SONAME};
+    const char *paths[] = {arena_printf(link->memory, "%s/%s", link->directory, link->soname), link->soname};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
         draft_assign(block, library, call_for_pointer(block, open, draft_string(link->code, paths[i]), mode));
         block = leave_if(block, ir_use(library), IR_NE, opened);
     }
     draft_jump(block, failed);
 
-    ir_operand symbol = draft_string(link->code, PAR_API_SYMBOL);
+    ir_operand symbol = draft_string(link->code, link->symbol);
     draft_assign(opened, api, call_for_pointer(opened, look_up, ir_use(library), symbol));
     draft_jump(leave_if(opened, ir_use(api), IR_NE, done), failed);
 
@@ -105,7 +113,7 @@ static draft_function *write_loader(runtime_link *link)
     draft_block *linked = draft_block_new(loader);
     draft_block *done = draft_block_new(loader);
     ir_value *api = draft_variable(loader, ir_pointer_type());
-    ir_operand linked_api = ir_address(draft_weak_data(link->code, PAR_API_SYMBOL), 0);
+    ir_operand linked_api = ir_address(draft_weak_data(link->code, link->symbol), 0);
 
     ir_operand locate_errno = draft_external(link->code, "__errno_location", false);
     ir_operand errno_address = draft_call(entry, locate_errno, ir_pointer_type(), NULL, 0, 0);
@@ -160,6 +168,15 @@ ir_operand runtime_begin(runtime_link *link, draft_block *block, ir_operand site
     if (!link->begin)
         link->begin = write_begin(link);
     return call_for_pointer(block, draft_function_address(link->begin), site, inputs);
+}
+
+draft_block *runtime_load(runtime_link *link, draft_block *block, draft_block *missing)
+{
+    draft_block *found = draft_block_new(draft_owner(block));
+    draft_call(block, draft_function_address(write_loader(link)), no_result, NULL, 0, 0);
+    draft_branch(block, draft_acquire(block, api_address(link)), IR_EQ, pointer(MISSING), DRAFT_UNLIKELY,
+                 missing, found);
+    return found;
 }
 
 ir_operand runtime_entry(runtime_link *link, draft_block *block, size_t entry)

@@ -9,6 +9,10 @@ typedef struct runtime_link runtime_link;
 
 /* Adds nothing to the unit until it is used. */
 runtime_link *runtime_link_new(draft *code, arena *memory, const char *directory);
+/* Makes a new link reach another library's table of functions. */
+void runtime_link_retarget(runtime_link *link, const char *soname, const char *symbol);
+/* Loads the library now, and returns the block in which runtime_entry() may be used. */
+draft_block *runtime_load(runtime_link *link, draft_block *block, draft_block *missing);
 
 /* Calls begin(), after loading the runtime if need be. Without a runtime the result is NULL, and the
    site's gate is shut for good. */

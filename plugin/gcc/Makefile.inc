@@ -17,3 +17,4 @@ libpar_la_SOURCES += plugin/gcc/pass.cc
 libpar_la_SOURCES += plugin/gcc/remarks.cc
 libpar_la_SOURCES += plugin/gcc/spell.cc
 libpar_la_SOURCES += plugin/gcc/rules_pass.cc
+libpar_la_SOURCES += plugin/gcc/profile_path.cc

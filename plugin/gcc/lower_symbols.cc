@@ -111,6 +111,7 @@ tree declare_function(const draft_function *drafted)
         add_attribute(decl, "noinline");
     if (drafted->is_cold)
         add_attribute(decl, "cold");
+    DECL_STATIC_CONSTRUCTOR(decl) = drafted->is_constructor;
     DECL_UNINLINABLE(decl) = lookup_attribute("noinline", DECL_ATTRIBUTES(decl)) != NULL_TREE;
     cgraph_node::get_create(decl);
     return decl;

@@ -5,6 +5,7 @@
 #include "gcc/holds.h"
 #include "gcc/lift.h"
 #include "gcc/lower.h"
+#include "gcc/profile_path.h"
 #include "gcc/remarks.h"
 #include "gcc/rules_pass.h"
 
@@ -14,6 +15,7 @@ extern "C" {
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "pipeline.h"
+#include "profile/profile.h"
 }
 
 #pragma GCC visibility push(default)
@@ -36,7 +38,12 @@ void transform_unit()
 
     draft *code = draft_new(unit);
     remarks said = {};
-    pipeline_run(unit, &settings, code, &said);
+    if (flag_profile_use && !profile_arc_flag)
+        profile_read(unit, profile_path().c_str(), &said);
+    if (profile_arc_flag)
+        profile_instrument(unit, &settings, arena_printf(unit->memory, "%s", profile_path().c_str()), code);
+    else
+        pipeline_run(unit, &settings, code, &said);
     remarks_print(said);
     if (!seen_error())
         lower_draft(code);
@@ -47,7 +54,7 @@ void transform_unit()
 const char *conflicting_option()
 {
     const std::pair<bool, const char *> conflicts[] = {
-        {profile_arc_flag, "-fprofile-generate or -fprofile-arcs"},
+        {profile_arc_flag && !flag_profile_values, "--coverage or -fprofile-arcs"},
         {flag_sanitize & SANITIZE_THREAD, "-fsanitize=thread"},
         {flag_sanitize & (SANITIZE_ADDRESS | SANITIZE_HWADDRESS), "-fsanitize=address"},
         {flag_non_call_exceptions, "-fnon-call-exceptions"},

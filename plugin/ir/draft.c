@@ -61,6 +61,13 @@ draft_function *draft_helper(draft *code, const char *name, ir_type result, bool
     return helper;
 }
 
+draft_function *draft_constructor(draft *code, const char *name)
+{
+    draft_function *helper = draft_helper(code, name, (ir_type){.kind = IR_VOID}, true);
+    helper->is_constructor = true;
+    return helper;
+}
+
 draft_function *draft_edit(draft *code, ir_function *function)
 {
     VEC_EACH(known, code->functions)

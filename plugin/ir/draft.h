@@ -27,6 +27,8 @@ draft_function *draft_outline(draft *code, ir_function *source, const char *suff
 draft_function *draft_clone(draft *code, ir_function *source, const char *suffix);
 /* A local function with the unit's own options. It copies nothing, and is never inlined. */
 draft_function *draft_helper(draft *code, const char *name, ir_type result, bool is_cold);
+/* A helper that runs when the unit is loaded. */
+draft_function *draft_constructor(draft *code, const char *name);
 /* The user's function itself, unless it has abnormal edges; always the same handle. Its blocks are reached
    through diversions, and a value of the function that they assign is assigned for the original code too. */
 draft_function *draft_edit(draft *code, ir_function *function);

@@ -33,6 +33,11 @@ typedef struct {
     uint32_t line, column;
 } ir_location;
 
+/* What the timers of a profile found: how often it ran, or 0, and the average of one run. */
+typedef struct {
+    double runs, wall_ns, cpu_ns;
+} ir_timing;
+
 /* Booleans and enumerations are integers. Complex numbers, vectors and aggregates are "other". */
 typedef enum { IR_VOID, IR_INTEGER, IR_POINTER, IR_FLOAT, IR_OTHER } ir_type_kind;
 
@@ -171,6 +176,7 @@ struct ir_stmt {
     bool ends_lifetime; /* IR_CLOBBER: the object leaves scope */
     ir_block *block;
     ir_location location;
+    ir_timing measured; /* IR_CALL */
     void *origin;
 };
 
@@ -205,6 +211,7 @@ struct ir_loop {
     ir_loop *outer;
     ir_loops inner;
     ir_location location;
+    ir_timing measured;
 };
 
 typedef enum {
@@ -252,6 +259,7 @@ struct ir_unit {
     const char *file;
     ir_functions functions;
     ir_objects objects;
+    bool is_timed; /* a profile of its durations was read */
     /* How the user would write this access, such as "img->rgb[i]". NULL without a compiler. */
     const char *(*spell)(const ir_unit *unit, const ir_ref *ref);
 };

@@ -23,3 +23,4 @@ libcore_la_SOURCES += plugin/plan/choose_loops.c
 libcore_la_SOURCES += plugin/plan/groups.c
 libcore_la_SOURCES += plugin/plan/conflicts.c
 libcore_la_SOURCES += plugin/plan/fork.c
+libcore_la_SOURCES += plugin/plan/subject.c

@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "plan/estimate.h"
 #include "plan/fork.h"
+#include "profile/verdict.h"
 
 #include <string.h>
 
@@ -51,14 +52,17 @@ void chooser_accept(chooser *state, plan *site, const ir_stmt *at, const char *p
     uint32_t checks = site->tables->checks.count;
     const char *guards =
         checks ? arena_printf(memory, ", behind %u run-time check%s", checks, checks > 1 ? "s" : "") : "";
-    say(state, REMARK_OPTIMISED, at, arena_printf(memory, "%s (%s)%s", how, pattern, guards));
+    const char *timing = profile_endorse(site, at);
+    say(state, REMARK_OPTIMISED, at, arena_printf(memory, "%s (%s)%s%s", how, pattern, guards, timing));
+    journal_add(state->kept, site, at, NULL);
 }
 
 void chooser_reject(chooser *state, plan *site, const ir_stmt *at, const char *subject, const char *reason)
 {
     function_choice *choice = &state->functions[at->block->function->id];
-    const char *text = arena_printf(state->graph->unit->memory, "%s stays sequential: %s", subject,
-                                    reason ? reason : "it is too large to analyse");
+    reason = reason ? reason : "it is too large to analyse";
+    const char *text = arena_printf(state->graph->unit->memory, "%s stays sequential: %s", subject, reason);
+    journal_add(state->kept, site, at, reason);
     say(state, REMARK_MISSED, at, text);
     if (!choice->first_refusal)
         choice->first_refusal = text;
@@ -148,11 +152,11 @@ static void warn_if_nothing_came(const chooser *state, const ir_function *functi
 }
 
 plans choose_sites(const unit_graph *graph, cost_model *costs, const options *settings, proposals proposed,
-                   remarks *said)
+                   remarks *said, journal *kept)
 {
     ir_unit *unit = graph->unit;
-    chooser state = {graph, costs, settings, said,
-                     ARENA_ARRAY(unit->memory, function_choice, unit->functions.count)};
+    chooser state = {graph, costs, settings,
+                     said,  kept,  ARENA_ARRAY(unit->memory, function_choice, unit->functions.count)};
     VEC_EACH(request, proposed)
         VEC_PUSH(unit->memory, state.functions[request.function->id].proposed, request);
     plans chosen = {0};

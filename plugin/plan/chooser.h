@@ -17,6 +17,7 @@ typedef struct {
     cost_model *costs;
     const options *settings;
     remarks *said;
+    journal *kept;
     function_choice *functions; /* by id */
 } chooser;
 

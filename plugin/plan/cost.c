@@ -40,6 +40,14 @@ static void add_scaled(duration *total, duration part, double times)
     total->bounded &= part.bounded;
 }
 
+/* Short runs are only sampled, and disturbed by the clock, so an estimate from exact counts is better. */
+static duration as_measured(duration estimate, ir_timing measured)
+{
+    const double well_timed_ns = 5000;
+    bool is_better = measured.runs > 0 && (!estimate.bounded || measured.wall_ns >= well_timed_ns);
+    return is_better ? (duration){MAX(measured.wall_ns, SIMPLE_NS), true} : estimate;
+}
+
 /* Statements. */
 
 static duration sized_access_cost(const ir_stmt *call, library_access access)
@@ -96,7 +104,7 @@ duration cost_of_stmt(cost_model *model, const ir_stmt *stmt)
 {
     switch (stmt->op) {
     case IR_CALL:
-        return call_cost(model, stmt);
+        return as_measured(call_cost(model, stmt), stmt->measured);
     case IR_COPY:
         return (duration){copy_cost(stmt), true};
     case IR_PHI:
@@ -202,6 +210,7 @@ static void estimate_loop(cost_model *model, function_costs *costs, const ir_loo
     result->iterations = known ? MAX(result->iterations, 1) : GUESSED_ITERATIONS;
     result->run = (duration){0, known};
     add_scaled(&result->run, within.iteration, result->iterations);
+    result->run = as_measured(result->run, loop->measured);
 }
 
 static void estimate_function(cost_model *model, const ir_function *function)

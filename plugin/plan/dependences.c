@@ -70,11 +70,13 @@ static void add_private_memory(dependences *graph)
     }
 }
 
-dependences *dependences_new(const plan *site, conflicts found)
+dependences *dependences_new(plan *site, conflicts found)
 {
     const scope *area = site->area;
     dependences *graph = ARENA_NEW(area->memory, dependences);
     graph->site = site;
+    graph->found = found;
+    site->dependences = graph;
     graph->feeders = ARENA_ARRAY(area->memory, stmt_list, area->id_span);
     graph->followers = ARENA_ARRAY(area->memory, stmt_list, area->id_span);
     VEC_EACH(stmt, area->stmts)

@@ -63,6 +63,12 @@ static bool set_races(options *settings, const char *value)
     return !value;
 }
 
+static bool set_report(options *settings, const char *value)
+{
+    settings->report_directory = value;
+    return value && *value;
+}
+
 static bool set_help(options *settings, const char *value)
 {
     if (value)
@@ -82,6 +88,7 @@ static const argument arguments[] = {
      "Also apply this rule file; may be repeated. A bare name, such as timers, finds an installed one.",
      set_rules},
     {"races", "races", "Warn about data races in the program's own threads.", set_races},
+    {"report", "report=DIR", "Write each unit's plan there as JSON, for par-report.", set_report},
     {"help", "help", "List these arguments.", set_help},
 };
 

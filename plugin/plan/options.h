@@ -17,6 +17,7 @@ typedef struct {
     bool races;
     bool help;
     struct rule_set *rules;        /* NULL if no rule file was named */
+    const char *report_directory;  /* or NULL */
     const char *runtime_directory; /* where the plugin was loaded from */
 } options;
 

@@ -70,6 +70,7 @@ typedef struct {
     const term *cost;
     uint32_t flags; /* par_flag */
     fork_plan *forks;
+    const struct dependences *dependences; /* NULL until they are found */
 
     double work, serial;  /* nanoseconds for one iteration: in all, and in its head and tail */
     const char *obstacle; /* what puts the most work in the tail */

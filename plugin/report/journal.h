@@ -1,0 +1,16 @@
+/* The planner's decisions about a unit, kept for report=DIR. doc/reports.md describes the file. */
+#ifndef LIBPAR_REPORT_JOURNAL_H
+#define LIBPAR_REPORT_JOURNAL_H
+
+#include "plan/plan.h"
+
+typedef struct journal journal;
+
+/* NULL, which the other functions accept, unless a report was asked for. */
+journal *journal_new(const unit_graph *graph, cost_model *costs, const options *settings, proposals proposed);
+/* `reason` is NULL if the site runs in parallel. `site` is NULL if it was refused before it had a plan. */
+void journal_add(journal *kept, const plan *site, const ir_stmt *at, const char *reason);
+/* Writes the file, with all that was said. If it cannot, it adds an error. */
+void journal_write(journal *kept, remarks *said);
+
+#endif

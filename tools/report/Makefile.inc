@@ -1,0 +1,12 @@
+## par-report, which reads what report=DIR wrote.
+bin_PROGRAMS = par-report
+par_report_LDADD = $(PLUGIN_DEPS_LIBS) -lm
+par_report_SOURCES =
+par_report_SOURCES += tools/report/drawing.c
+par_report_SOURCES += tools/report/load.c
+par_report_SOURCES += tools/report/main.c
+par_report_SOURCES += tools/report/page.c
+par_report_SOURCES += tools/report/predict.c
+par_report_SOURCES += tools/report/sources.c
+par_report_SOURCES += tools/report/table.c
+par_report_SOURCES += tools/report/terminal.c

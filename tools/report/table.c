@@ -1,0 +1,146 @@
+#include "tools/report/report.h"
+
+static const double HOT_SHARE = 0.01;
+
+char *describe_place(place where)
+{
+    g_autofree char *base = g_path_get_basename(where.file);
+    return g_strdup_printf("%s:%d:%d", base, where.line, where.column);
+}
+
+char *describe_site(const report *all, const site *one)
+{
+    g_autofree char *where = describe_place(one->where);
+    return g_strdup_printf("%s: %s in %s, %.1f%% of the run", where, one->subject, one->function,
+                           100 * site_share(all, one));
+}
+
+char *describe_basis(const report *all)
+{
+    if (all->measured_units == all->units)
+        return g_strdup_printf("Times are measured: %.4g ms in the profile.", all->program_ns / 1e6);
+    return g_strdup_printf("Times are guessed in %d of %d units; -fprofile-use would measure them.",
+                           all->units - all->measured_units, all->units);
+}
+
+bool is_hot(const report *all, const site *one)
+{
+    return site_share(all, one) >= HOT_SHARE;
+}
+
+bool is_warning(const remark *said)
+{
+    return !g_str_equal(said->kind, "optimized") && !g_str_equal(said->kind, "missed");
+}
+
+static GPtrArray *add_row(GPtrArray *rows)
+{
+    GPtrArray *row = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(rows, row);
+    return row;
+}
+
+static GPtrArray *new_rows(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+}
+
+G_GNUC_PRINTF(2, 3) static void add_cell(GPtrArray *row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(row, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* This machine's, and then the two others unless they are the same. Ends with 0. */
+static void list_cores(const report *all, int cores[static 4])
+{
+    static const int others[] = {8, 64};
+    *cores++ = all->cores;
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (others[i] != all->cores)
+            *cores++ = others[i];
+    *cores = 0;
+}
+
+static void add_headings(const report *all, GPtrArray *row, const int *cores)
+{
+    static const char *const fixed[] = {"Site", "Function", "What", "Pattern", "Share"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        add_cell(row, "%s", fixed[i]);
+    for (; *cores; cores++)
+        add_cell(row, "Gain at %d", *cores);
+    if (!all->stats_threads)
+        return;
+    add_cell(row, "Predicted at %d", all->stats_threads);
+    add_cell(row, "Measured");
+    add_cell(row, "Parallel runs");
+    add_cell(row, "Failed guards");
+}
+
+static void add_stats(const report *all, GPtrArray *row, const site *one)
+{
+    const site_stats *stats = &one->stats;
+    add_cell(row, "%.2fx", site_speedup(one, all->stats_threads));
+    /* The statistics do not hold the work that an early start overlapped. */
+    if (stats->parallel_runs > 0 && stats->time_ns > 0 && !g_str_equal(one->shape, "early"))
+        add_cell(row, "%.2fx", stats->work_ns / stats->time_ns);
+    else
+        add_cell(row, "-");
+    add_cell(row, "%.0f of %.0f", stats->parallel_runs, stats->runs);
+    add_cell(row, "%.0f", stats->guard_failures);
+}
+
+GPtrArray *ranking_rows(const report *all)
+{
+    int cores[4];
+    list_cores(all, cores);
+    GPtrArray *rows = new_rows();
+    add_headings(all, add_row(rows), cores);
+    for (guint i = 0; i < all->sites->len; i++) {
+        const site *one = all->sites->pdata[i];
+        if (one->reason)
+            break;
+        GPtrArray *row = add_row(rows);
+        g_ptr_array_add(row, describe_place(one->where));
+        add_cell(row, "%s", one->function);
+        add_cell(row, "%s", one->subject);
+        add_cell(row, "%s", one->pattern);
+        add_cell(row, "%.1f%%", 100 * site_share(all, one));
+        for (const int *count = cores; *count; count++)
+            add_cell(row, "%.2fx", program_gain(all, one, *count));
+        if (all->stats_threads)
+            add_stats(all, row, one);
+    }
+    return rows;
+}
+
+static void add_count(GPtrArray *rows, const char *prefix, const char *name, const json_t *count)
+{
+    GPtrArray *row = add_row(rows);
+    add_cell(row, "%s%s", prefix, name);
+    add_cell(row, "%.0f", json_number_value(count));
+}
+
+GPtrArray *count_rows(const report *all)
+{
+    static const char *const counts[][2] = {{"functions", "functions"},
+                                            {"read_only_functions", "read-only functions"},
+                                            {"calls", "calls"},
+                                            {"loops", "loops"}};
+    GPtrArray *rows = new_rows(), *headings = add_row(rows);
+    add_cell(headings, "What");
+    add_cell(headings, "Count");
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        add_count(rows, "", counts[i][1], json_object_get(all->counts, counts[i][0]));
+    for (void *at = json_object_iter(all->candidates); at; at = json_object_iter_next(all->candidates, at))
+        add_count(rows, "candidates for ", json_object_iter_key(at), json_object_iter_value(at));
+    return rows;
+}
+
+char *describe_remark(const remark *said)
+{
+    g_autofree char *where = said->where.line ? describe_place(said->where) : g_strdup("libpar");
+    return g_strdup_printf("%s: %s: %s", where, said->kind, said->text);
+}
