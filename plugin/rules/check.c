@@ -34,8 +34,11 @@ static const char *const type_names[] = {
 static const void *find_row(checker *state, rule_word word, const char *what, const void *table, size_t size)
 {
     rule_words choices = {0};
-    for (const char *row = table; *(const char *const *)row; row += size) {
-        const char *name = *(const char *const *)row;
+    for (const char *row = table;; row += size) {
+        const char *name = NULL;
+        memcpy(&name, row, sizeof name);
+        if (!name)
+            break;
         if (!strcmp(name, word.text))
             return row;
         VEC_PUSH(state->file->memory, choices, (rule_word){.text = name});

@@ -8,13 +8,14 @@
 static rule_file *read_file(arena *memory, const char *path)
 {
     /* One byte more than a file may have, so that an endless one is refused too. */
-    g_autofree char *bytes = g_malloc(RULE_MAX_BYTES + 1);
+    char *bytes = g_malloc(RULE_MAX_BYTES + 1);
     FILE *stream = fopen(path, "rb");
     size_t size = stream ? fread(bytes, 1, RULE_MAX_BYTES + 1, stream) : 0;
     int problem = !stream || ferror(stream) ? errno : 0;
     if (stream)
         (void)fclose(stream);
     rule_file *file = rules_parse(memory, path, bytes, problem ? 0 : size);
+    g_free(bytes);
     if (problem)
         file->error = arena_printf(memory, "cannot read the rule file %s: %s", path, g_strerror(problem));
     return file;

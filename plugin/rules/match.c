@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     rule_match *match;
@@ -102,7 +101,7 @@ static unsigned compare(const rule_match *match, const rule_condition *condition
 {
     rule_value left = match_value(match, condition->left), right = match_value(match, condition->right);
     if (condition->left->type == TYPE_TEXT) {
-        left.number = strcmp(left.text, right.text);
+        left.number = g_strcmp0(left.text, right.text);
         right.number = 0;
     }
     if (isunordered(left.number, right.number))

@@ -34,7 +34,7 @@ static void add_call(node_graph *nodes, node *parent, ir_stmt *stmt)
     call->callee = nodes->functions[callee->id];
     VEC_PUSH(nodes->memory, call->callee->callers, call);
     const function_summary *summaries = nodes->graph->summaries;
-    call->recursive_calls = summaries[callee->id].component == summaries[call->function->id].component;
+    call->recursive_calls = summaries[callee->id].component == summaries[stmt->block->function->id].component;
 }
 
 static void add_access(node_graph *nodes, node *parent, node_kind kind, ir_stmt *stmt, ir_operand operand)
@@ -75,7 +75,7 @@ static void add_function(node_graph *nodes, node *root)
     }
     for (uint32_t id = nodes->all.count - 1; id > root->id; id--) {
         const node *child = nodes->all.at[id];
-        if (graph_doomed(nodes->graph, child->stmt->block))
+        if (!child->parent || graph_doomed(nodes->graph, child->stmt->block))
             continue;
         child->parent->effects |= child->effects;
         child->parent->stores |= child->stores;

@@ -9,11 +9,12 @@ enum { LOOP_ACTIONS = (1 << ACTION_COUNT) - 1 - (1 << ACTION_RUN_AHEAD) - (1 << 
 
 typedef struct rule_verb {
     const char *name;
-    uint32_t subject; /* the kinds of its first argument */
-    /* A letter for each further one: t for quoted text, n for a count, v for any value. * repeats the last.
+    /* A letter for each argument after the first: t for quoted text, n for a count, v for any value. *
+     * repeats the last.
      */
     const char *arguments;
     const char *usage;
+    uint32_t subject;  /* the kinds of its first argument */
     uint32_t proposes; /* a set of the planner's actions */
     uint32_t trait;    /* the attribute that it gives a function */
     bool replaces;     /* the subject, so no other action may */

@@ -43,10 +43,10 @@ def test_round_trips(context: Context) -> None:
     with redis_server(context.scratch) as address:
         for source, level in ((REMOTE, "-O0"), (REMOTE, "-O2"), (as_cxx(context, REMOTE), "-O2")):
             batched = build(context, source, [level, "-g", "-fplugin-arg-libpar-rules=hiredis", "-lhiredis"])
-            for arguments, status in (([], 0), (["lose"], 3)):
-                expected = execute([plain, address, *arguments], context.scratch)
+            for mode, status in (("keep", 0), ("lose", 3)):
+                expected = execute([plain, address, mode], context.scratch)
                 before = reads_so_far(address)
-                got = execute([batched, address, *arguments], context.scratch)
+                got = execute([batched, address, mode], context.scratch)
                 trips = reads_so_far(address) - before
                 require(got.text == expected.text and got.status == expected.status == status, got.text)
                 # 1400 commands: 1000 in windows of 64, and 100 times a batch of three and one that needs it.

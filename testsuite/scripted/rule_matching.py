@@ -2,8 +2,8 @@
 import re
 
 from harness.checks import Context
-from harness.process import require
-from scripted.rule_files import SAMPLES, compile_only, rule_flags
+from harness.process import require, tool
+from scripted.rule_files import SAMPLES, build, compile_only, rule_flags
 
 SHAPES = SAMPLES / "shapes.c"
 
@@ -45,3 +45,12 @@ def test_short_loops_are_explained(context: Context) -> None:
         text = compile_only(context, SHAPES, flags).text
         remarks = re.findall(r"it takes about [\d.]+ [num]s, and the threshold is (?:100 us|1 s)", text)
         require(len(remarks) == explained, f"at {threshold}: {remarks}")
+
+
+def test_a_profile_gives_trip_counts(context: Context) -> None:
+    source = SAMPLES / "trips.c"
+    tool([build(context, source, ["-fprofile-generate"])], context.scratch)
+    for option, is_short in (("-fno-profile-use", False), ("-fprofile-use", True)):
+        flags = ["-O2", "-fopt-info-missed", *context.toolchain.plugin_flags(), option]
+        text = context.toolchain.build(source, context.scratch / "app", flags)
+        require(("and the threshold is" in text) == is_short, f"with {flags}:\n{text}")

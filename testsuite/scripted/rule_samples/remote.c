@@ -1,8 +1,9 @@
-/* Redis commands that can share a round trip, and some that cannot. Usage: remote SOCKET [lose] */
+/* Redis commands that can share a round trip, and some that cannot. Usage: remote SOCKET keep|lose */
 #include <hiredis/hiredis.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *text(const redisReply *reply)
 {
@@ -42,14 +43,14 @@ static void lose_server(redisContext *db)
 
 int main(int argc, char **argv)
 {
-    redisContext *db = argc > 1 ? redisConnectUnix(argv[1]) : NULL;
+    redisContext *db = argc > 2 ? redisConnectUnix(argv[1]) : NULL;
     if (!db || db->err)
         return 2;
     signal(SIGPIPE, SIG_IGN);
     fill(db, 1000);
     for (int i = 0; i < 100; i++)
         ask(db, i);
-    if (argc > 2)
+    if (strcmp(argv[2], "lose") == 0)
         lose_server(db);
     redisFree(db);
     return 0;
