@@ -2,10 +2,11 @@
 #include "timers/file.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <time.h>
 
 /* A site's first runs are all timed. After them, samples thin out until they are this far apart in the
-   site's own time, where reading the clocks costs well under 1%. */
+   site's own time, where reading the clocks costs about 1% at most. */
 enum { EXACT_RUNS = 256, SAMPLE_SPACING_NS = 500000 };
 
 #define PEEK(member) __atomic_load_n(&(member), __ATOMIC_RELAXED)
@@ -57,11 +58,13 @@ static void attach(const char *path, const par_profile_header *header, par_probe
     errno = saved;
 }
 
-/* The run may never stop, if it throws or jumps out. */
+/* The run may never stop, if it throws or jumps out. The CPU clock takes a system call, which only a long
+   site can afford; 0 stands for no reading. */
 static uint64_t start(par_probe *probe)
 {
     POKE(probe->skip, (int64_t)PEEK(probe->stride) - 1);
-    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+    bool is_long = PEEK(probe->wall_ns) >= PEEK(probe->runs) * SAMPLE_SPACING_NS;
+    return is_long ? read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
 }
 
 /* Uneven, so that samples do not fall in step with a pattern in the program. */
@@ -75,7 +78,7 @@ static void stop(par_probe *probe, uint64_t wall, uint64_t cpu)
 {
     uint64_t end = now(), wall_ns = since(wall + reading_ns, end);
     /* A child's CPU clock starts again at a fork. */
-    uint64_t cpu_ns = least(since(cpu, read_clock(CLOCK_THREAD_CPUTIME_ID)), wall_ns);
+    uint64_t cpu_ns = cpu ? least(since(cpu, read_clock(CLOCK_THREAD_CPUTIME_ID)), wall_ns) : wall_ns;
     uint64_t weight = PEEK(probe->stride);
     ADD(probe->entry->wall_ns, weight * wall_ns);
     ADD(probe->entry->cpu_ns, weight * cpu_ns);

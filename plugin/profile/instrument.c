@@ -6,6 +6,8 @@
 #include "plan/cost.h"
 #include "profile/identity.h"
 
+#include <string.h>
+
 /* Work that is certainly shorter than this is left to the static estimate. */
 static const double WORTH_TIMING_NS = 1000;
 
@@ -150,8 +152,10 @@ void profile_instrument(ir_unit *unit, const options *settings, const char *path
 
     par_profile_header *header = ARENA_NEW(unit->memory, par_profile_header);
     *header = identify_unit(unit, timed);
-    write_constructor(code, link,
-                      (ir_operand[]){draft_string(code, path),
-                                     ir_address(draft_data(code, "par_profile", header, sizeof *header), 0),
-                                     ir_address(probes, 0)});
+    /* As a literal, the path would fail -fcompare-debug, whose second compilation has another name. */
+    write_constructor(
+        code, link,
+        (ir_operand[]){ir_address(draft_data(code, "par_profile_path", path, strlen(path) + 1), 0),
+                       ir_address(draft_data(code, "par_profile", header, sizeof *header), 0),
+                       ir_address(probes, 0)});
 }

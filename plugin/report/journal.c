@@ -84,6 +84,15 @@ static double runs_of(journal *kept, const ir_block *block)
 
 /* Sites. */
 
+/* GCC's count of a loop's header includes the last test, which starts no iteration. */
+static bool counts_last_test(const ir_loop *loop)
+{
+    bool has_body_after =
+        loop->blocks.count > 2 || (loop->blocks.count == 2 && loop->blocks.at[1]->stmts.count > 1);
+    return loop->header->count > 0 && loop->exits.count && loop->exits.at[0]->from == loop->header &&
+           has_body_after;
+}
+
 static void add_timing(journal *kept, json_t *entry, site_subject what)
 {
     const ir_loop *loop = what.loop;
@@ -92,6 +101,7 @@ static void add_timing(journal *kept, json_t *entry, site_subject what)
     ir_timing measured = subject_timing(what);
     double runs = measured.runs > 0 ? measured.runs
                                     : runs_of(kept, loop ? loop->header : what.call->block) / iterations;
+    iterations -= loop && counts_last_test(loop);
     json_object_update_new(entry, json_pack("{sf sf sf sb so}", "runs", runs, "iterations", iterations,
                                             "time_ns", each, "measured", measured.runs > 0, "cpu_ns",
                                             measured.runs > 0 ? json_real(measured.cpu_ns) : json_null()));
@@ -215,6 +225,21 @@ static json_t *list_remarks(remarks said)
     return list;
 }
 
+static json_t *list_threads(const race_findings *races)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; races && i < races->threads.count; i++) {
+        const abstract_thread *thread = races->threads.at[i];
+        json_array_append_new(
+            list, json_pack("{so so so sb sb}", "parent",
+                            thread->parent ? json_integer(thread->parent->id) : json_null(), "routine",
+                            json_text(thread->routine ? thread->routine->name : NULL), "place",
+                            json_place(thread->start ? place_of(thread->start) : (ir_location){0}), "many",
+                            thread->is_many, "joined", thread->is_joined));
+    }
+    return list;
+}
+
 /* Sources of one name in different folders must not share a file. */
 static char *report_path(const journal *kept, const char *source)
 {
@@ -223,17 +248,17 @@ static char *report_path(const journal *kept, const char *source)
     return g_strdup_printf("%s/%.100s-%.8s" REPORT_SUFFIX, kept->settings->report_directory, base, digest);
 }
 
-void journal_write(journal *kept, remarks *said)
+void journal_write(journal *kept, const race_findings *races, remarks *said)
 {
     if (!kept)
         return;
     const ir_unit *unit = kept->graph->unit;
     g_autofree char *source = g_canonicalize_filename(unit->file, NULL);
-    json_auto_t *report = json_pack("{ss si so sb sf so so so sO so}", "format", REPORT_FORMAT, "version",
-                                    REPORT_VERSION, "unit", json_text(source), "measured", unit->is_timed,
-                                    "threshold_ns", (double)kept->settings->threshold_ns, "counts",
-                                    count_things(kept), "candidates", count_candidates(kept), "roots",
-                                    list_roots(kept), "sites", kept->sites, "remarks", list_remarks(*said));
+    json_auto_t *report = json_pack(
+        "{ss si so sb sf so so so sO so so}", "format", REPORT_FORMAT, "version", REPORT_VERSION, "unit",
+        json_text(source), "measured", unit->is_timed, "threshold_ns", (double)kept->settings->threshold_ns,
+        "counts", count_things(kept), "candidates", count_candidates(kept), "roots", list_roots(kept),
+        "sites", kept->sites, "remarks", list_remarks(*said), "threads", list_threads(races));
     g_autofree char *text = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
     g_autofree char *path = report_path(kept, source);
     g_autoptr(GError) error = NULL;

@@ -5,6 +5,7 @@
 #include "report/values.h"
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct {
     ir_location place;
@@ -45,6 +46,11 @@ static int32_t add_node(sketch *drawing, const ir_stmt *stmt)
     return (int32_t)drawing->nodes.count - 1;
 }
 
+static void set_edge(sketch *drawing, const char *key, int32_t from, int32_t to, const char *kind)
+{
+    json_object_set_new(drawing->edges, key, json_pack("{si si ss}", "from", from, "to", to, "kind", kind));
+}
+
 static void add_edge(sketch *drawing, const ir_stmt *from, const ir_stmt *to, const char *kind)
 {
     const scope *area = drawing->site->area;
@@ -52,7 +58,7 @@ static void add_edge(sketch *drawing, const ir_stmt *from, const ir_stmt *to, co
     if (a < 0 || b < 0 || (a == b && g_str_equal(kind, "flow")))
         return;
     g_autofree char *key = g_strdup_printf("%d %d %s", a, b, kind);
-    json_object_set_new(drawing->edges, key, json_pack("{si si ss}", "from", a, "to", b, "kind", kind));
+    set_edge(drawing, key, a, b, kind);
 }
 
 /* Looks through statements that are not drawn. `seen` has two marks for each: by whether a carry led there.
@@ -73,16 +79,30 @@ static void follow(sketch *drawing, const ir_stmt *source, const ir_stmt *stmt, 
     }
 }
 
+/* One edge for each pair of nodes, whichever way round; a conflict hides a guard. */
+static void add_meeting(sketch *drawing, conflict pair)
+{
+    const scope *area = drawing->site->area;
+    int32_t a = drawing->node_of[scope_slot(area, pair.a->top)],
+            b = drawing->node_of[scope_slot(area, pair.b->top)];
+    g_autofree char *key = g_strdup_printf("%d %d", MIN(a, b), MAX(a, b));
+    bool is_certain = pair.how == MEET_ANYWHERE;
+    if (a >= 0 && b >= 0 && (is_certain || (drawing->site->pattern && !json_object_get(drawing->edges, key))))
+        set_edge(drawing, key, a, b, is_certain ? "conflict" : "guarded");
+}
+
 static void add_edges(sketch *drawing)
 {
     const scope *area = drawing->site->area;
+    size_t marks = 2 * (size_t)area->id_span;
+    bool *seen = ARENA_ARRAY(area->memory, bool, marks);
     VEC_EACH(stmt, area->stmts) {
-        g_autofree bool *seen = g_new0(bool, 2 * (size_t)area->id_span);
+        memset(seen, 0, marks * sizeof *seen);
         if (drawing->node_of[scope_slot(area, stmt)] >= 0)
             follow(drawing, stmt, stmt, false, seen);
     }
     VEC_EACH(pair, drawing->site->dependences->found)
-        add_edge(drawing, pair.a->top, pair.b->top, pair.how == MEET_ANYWHERE ? "conflict" : "guarded");
+        add_meeting(drawing, pair);
 }
 
 json_t *sketch_site(const plan *site)

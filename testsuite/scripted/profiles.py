@@ -141,6 +141,22 @@ def test_file_is_beside_the_gcda(context: Context) -> None:
     require(counts == times and len(times) == 2, f"{counts} against {times}")
 
 
+def test_units_of_a_library(context: Context) -> None:
+    """One of them never runs, and still has a profile."""
+    units = {"main.c": "int used(int); int main(void) { return used(0); }",
+             "used.c": "int used(int n) { return n; }", "idle.c": "int idle(int n) { return n + 1; }",
+             "data.c": "int table[4];"}
+    for name, text in units.items():
+        write(context, text, name)
+    for stage in ("-fprofile-generate", "-fprofile-use"):
+        compiler = [*context.toolchain.compilers[".c"], "-O2", stage, *context.toolchain.plugin_flags()]
+        said = tool([*compiler, "-shared", "-fPIC", "used.c", "idle.c", "data.c", "-o", "lib.so"],
+                    context.scratch, UNCACHED)
+        said += tool([*compiler, "-flto", "main.c", "./lib.so", "-o", "app"], context.scratch, UNCACHED)
+        said += tool(["./app"], context.scratch)
+        require(not warnings_in(said), f"under {stage}\n{said}")
+
+
 def test_bad_profiles(context: Context) -> None:
     profile = context.scratch / "app.partime"
     train(context, write(context, FORKS, "other.c"))

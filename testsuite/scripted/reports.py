@@ -30,6 +30,18 @@ void scale(double *a, int n)
 }}
 """.replace("\n", "\r\n").encode()
 
+RACY = """#include <pthread.h>
+int total;
+static void *add(void *unused) { total++; return unused; }
+int main(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, 0, add, 0);
+    total++;
+    return pthread_join(thread, 0);
+}
+"""
+
 
 def par_report(context: Context, *arguments: str) -> list[str | Path]:
     return [context.toolchain.build_tree / "par-report", *arguments]
@@ -87,6 +99,13 @@ def test_refusals_and_several_units(context: Context) -> None:
         compile_for_report(context, source, "report=out")
     text = tool(par_report(context, "out"), context.scratch)
     require(re.search(r"^ +functions +5$", text, re.MULTILINE), f"units are lost\n{text}")
+
+
+def test_races_and_threads(context: Context) -> None:
+    compile_for_report(context, write(context, RACY), "report=out", "races")
+    text = tool(par_report(context, "out"), context.scratch)
+    require(re.search(r"warning: .*'total'", text), f"no race\n{text}")
+    require(re.search(r"\n  main .*\n    add +app.c:7:5 +one +always", text), f"no tree\n{text}")
 
 
 def test_page_in_a_browser(context: Context) -> None:

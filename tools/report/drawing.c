@@ -15,13 +15,10 @@ static const style parts[] = {{"head", "fillcolor=\"#cfe3ff\""},
                               {"body", "fillcolor=\"#cdeed3\""},
                               {"tail", "fillcolor=\"#ffe6b3\""},
                               {NULL, "fillcolor=\"#eeeeee\""}};
-static const style kinds[] = {
-    {"carried", "color=\"#8a4fbf\" fontcolor=\"#8a4fbf\" label=\" carried\" constraint=false"},
-    {"guarded",
-     "color=\"#2a6fc9\" fontcolor=\"#2a6fc9\" label=\" guarded\" style=dashed dir=none constraint=false"},
-    {"conflict",
-     "color=\"#c62828\" fontcolor=\"#c62828\" label=\" conflict\" penwidth=2 dir=none constraint=false"},
-    {NULL, "color=\"#777777\""}};
+static const style kinds[] = {{"carried", "color=\"#8a4fbf\" constraint=false"},
+                              {"guarded", "color=\"#2a6fc9\" style=dashed dir=none weight=0"},
+                              {"conflict", "color=\"#c62828\" penwidth=2 dir=none weight=0"},
+                              {NULL, "color=\"#777777\""}};
 
 static const char *style_of(const style *styles, json_t *owner, const char *key)
 {
@@ -52,7 +49,7 @@ static GString *write_dot(json_t *nodes, json_t *edges)
     GString *dot = g_string_new("digraph site { bgcolor=transparent ranksep=0.3\n"
                                 "node [shape=box style=\"filled,rounded\" fontname=monospace fontsize=10 "
                                 "height=0.3 color=\"#999999\"]\n"
-                                "edge [fontname=sans fontsize=9 arrowsize=0.7]\n");
+                                "edge [arrowsize=0.7]\n");
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         json_t *node = json_array_get(nodes, i);
         place where = read_place("a site's graph", node);

@@ -10,6 +10,7 @@ typedef struct {
     report *all;
     const char *path;
     double main_ns, roots_ns;
+    guint first_thread; /* of this unit */
 } loader;
 
 static json_t *load_json(const char *path, int version)
@@ -76,6 +77,20 @@ static void load_remark(loader *state, json_t *value)
     g_ptr_array_add(state->all->remarks, said);
 }
 
+static void load_thread(loader *state, json_t *value)
+{
+    GPtrArray *threads = state->all->threads;
+    program_thread *thread = g_new0(program_thread, 1);
+    json_t *parent = NULL;
+    unpack(state->path, value, "{so sb sb}", "parent", &parent, "many", &thread->is_many, "joined",
+           &thread->is_joined);
+    thread->routine = json_string_value(json_object_get(value, "routine"));
+    thread->start = read_place(state->path, value);
+    if (json_is_integer(parent) && (guint64)json_integer_value(parent) < threads->len - state->first_thread)
+        thread->parent = threads->pdata[state->first_thread + json_integer_value(parent)];
+    g_ptr_array_add(threads, thread);
+}
+
 static void load_root(loader *state, json_t *value)
 {
     const char *symbol = NULL;
@@ -116,6 +131,8 @@ static void load_unit(loader *state)
     load_each(state, unit, "roots", load_root);
     load_each(state, unit, "sites", load_site);
     load_each(state, unit, "remarks", load_remark);
+    state->first_thread = state->all->threads->len;
+    load_each(state, unit, "threads", load_thread);
 }
 
 static void load_site_stats(loader *state, json_t *value)
@@ -168,6 +185,7 @@ report load_report(const char *directory, const char *stats_file, int cores)
 {
     report all = {.sites = g_ptr_array_new(),
                   .remarks = g_ptr_array_new(),
+                  .threads = g_ptr_array_new(),
                   .counts = json_object(),
                   .candidates = json_object(),
                   .cores = cores};
@@ -183,9 +201,5 @@ report load_report(const char *directory, const char *stats_file, int cores)
 
     /* Only a measured main() includes the time that it spends in other units. */
     all.program_ns = all.measured_units == all.units && state.main_ns > 0 ? state.main_ns : state.roots_ns;
-    for (guint i = 0; i < all.sites->len; i++) {
-        const site *one = all.sites->pdata[i];
-        all.program_ns = MAX(all.program_ns, one->runs * one->time_ns);
-    }
     return all;
 }

@@ -11,7 +11,7 @@ static const char PROLOGUE[] =
     "padding: 0 1em }\n"
     "h3 { font-size: 1em; margin: 0 } a { color: #1a5bb5 } .wide { overflow-x: auto }\n"
     "table { border-collapse: collapse } .number { text-align: right }\n"
-    "th, td { padding: .25em .7em; border-bottom: 1px solid #ddd; text-align: left; white-space: nowrap }\n"
+    "th, td { padding: .25em .7em; border-bottom: 1px solid #ddd; text-align: left; white-space: pre }\n"
     "section { border-left: 4px solid #2e8b47; padding: .2em 1em; margin: 1.2em 0 }\n"
     "section.refused { border-color: #c62828 } section p { margin: .4em 0 }\n"
     ".key { padding: .1em .5em; border-radius: .3em }\n"
@@ -22,13 +22,17 @@ static const char PROLOGUE[] =
     ".remark { font-family: sans-serif; margin: .15em 1em .15em 7ch; padding: .15em .6em; "
     "background: #fde3e1 }\n"
     ".body, .optimized { background: #cdeed3 } .head { background: #cfe3ff } .tail { background: #ffe6b3 }\n"
+    ".carried { color: #8a4fbf } .guarded { color: #2a6fc9 } .conflict { color: #c62828 }\n"
     "</style></head><body>\n<h1>libpar report</h1>\n";
 
 static const char LEGEND[] =
     "<h2>Sites</h2>\n<p>A box is a line of source: <span class=\"key head\">head</span> runs ahead in order, "
     "<span class=\"key body\">body</span> in parallel, and <span class=\"key tail\">tail</span> in order on "
-    "the program's own thread. Grey arrows are dependences within one pass. A carried value goes to the next "
-    "iteration. Guarded accesses are checked when the program runs; those in conflict cannot be.</p>\n";
+    "the program's own thread. Grey arrows are dependences within one pass, and "
+    "<b class=\"carried\">purple</b> ones carry a value to the next iteration. Accesses joined by "
+    "<b class=\"guarded\">blue dashes</b> are checked when the program runs. Those joined in "
+    "<b class=\"conflict\">red</b> conflict: a parallel site gives each task a copy, or keeps them in "
+    "order.</p>\n";
 
 typedef struct {
     const report *all;
@@ -160,6 +164,11 @@ void write_page(const report *all, const char *file)
             put_site(&out, one, i);
     }
     put_warnings(&out);
+    if (all->threads->len) {
+        g_autoptr(GPtrArray) threads = thread_rows(all);
+        put(&out, "<h2>Threads</h2>\n");
+        put_table(&out, threads, THREAD_TEXT_COLUMNS, false);
+    }
     put(&out, "<h2>Counts</h2>\n");
     put_table(&out, counts, COUNT_TEXT_COLUMNS, false);
     for (guint i = 0; i < all->remarks->len; i++) {

@@ -4,9 +4,10 @@
 
 #include <math.h>
 
+/* Samples can overshoot. */
 double site_share(const report *all, const site *one)
 {
-    return all->program_ns > 0 ? one->runs * one->time_ns / all->program_ns : 0;
+    return all->program_ns > 0 ? fmin(one->runs * one->time_ns / all->program_ns, 1) : 0;
 }
 
 /* The part of its own time for which the program still waits. */

@@ -32,9 +32,16 @@ typedef struct {
     const char *kind, *text;
 } remark;
 
+typedef struct program_thread {
+    const struct program_thread *parent;
+    const char *routine; /* NULL if it is in another unit */
+    place start;
+    int is_many, is_joined;
+} program_thread;
+
 typedef struct {
     GPtrArray *sites; /* ranked: those that run in parallel, and then the refused */
-    GPtrArray *remarks;
+    GPtrArray *remarks, *threads;
     json_t *counts, *candidates; /* summed over the units */
     int units, measured_units;
     double program_ns;
@@ -64,8 +71,13 @@ const char *source_line(place where);
 
 /* table.c: the wording that the terminal and the page share. A row is a GPtrArray of strings, and the
    first holds the headings. */
-enum { RANKING_TEXT_COLUMNS = 4, COUNT_TEXT_COLUMNS = 1 }; /* the columns after these hold numbers */
+enum {
+    RANKING_TEXT_COLUMNS = 4,
+    THREAD_TEXT_COLUMNS = 4,
+    COUNT_TEXT_COLUMNS = 1
+}; /* the columns after these hold numbers */
 GPtrArray *ranking_rows(const report *all);
+GPtrArray *thread_rows(const report *all);
 GPtrArray *count_rows(const report *all);
 char *describe_basis(const report *all);
 char *describe_place(place where);

@@ -83,8 +83,9 @@ static void add_stats(const report *all, GPtrArray *row, const site *one)
 {
     const site_stats *stats = &one->stats;
     add_cell(row, "%.2fx", site_speedup(one, all->stats_threads));
-    /* The statistics do not hold the work that an early start overlapped. */
-    if (stats->parallel_runs > 0 && stats->time_ns > 0 && !g_str_equal(one->shape, "early"))
+    /* The statistics hold no work that the original code did, as it does beside an early start. */
+    bool is_mostly_tasks = stats->parallel_runs >= 0.9 * stats->runs && stats->guard_failures == 0;
+    if (is_mostly_tasks && stats->time_ns > 0 && !g_str_equal(one->shape, "early"))
         add_cell(row, "%.2fx", stats->work_ns / stats->time_ns);
     else
         add_cell(row, "-");
@@ -113,6 +114,31 @@ GPtrArray *ranking_rows(const report *all)
         if (all->stats_threads)
             add_stats(all, row, one);
     }
+    return rows;
+}
+
+static void add_threads(const report *all, GPtrArray *rows, const program_thread *parent, int depth)
+{
+    for (guint i = 0; i < all->threads->len; i++) {
+        const program_thread *thread = all->threads->pdata[i];
+        if (thread->parent != parent)
+            continue;
+        GPtrArray *row = add_row(rows);
+        add_cell(row, "%*s%s", 2 * depth, "", thread->routine ? thread->routine : "(in another unit)");
+        g_ptr_array_add(row, parent ? describe_place(thread->start) : g_strdup("-"));
+        add_cell(row, "%s", thread->is_many ? "many" : "one");
+        add_cell(row, "%s", !parent ? "-" : thread->is_joined ? "always" : "not always");
+        add_threads(all, rows, thread, depth + 1);
+    }
+}
+
+GPtrArray *thread_rows(const report *all)
+{
+    static const char *const headings[] = {"Routine", "Started at", "At once", "Joined"};
+    GPtrArray *rows = new_rows(), *row = add_row(rows);
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+        add_cell(row, "%s", headings[i]);
+    add_threads(all, rows, NULL, 0);
     return rows;
 }
 

@@ -26,7 +26,7 @@ static long column_width(const GPtrArray *rows, guint column)
 static void print_table(const GPtrArray *rows, guint text_columns)
 {
     guint columns = ((GPtrArray *)rows->pdata[0])->len;
-    g_autofree long *widths = g_new(long, columns);
+    long *widths = g_new(long, columns);
     for (guint column = 0; column < columns; column++)
         widths[column] = column_width(rows, column);
     for (guint i = 0; i < rows->len; i++) {
@@ -39,6 +39,7 @@ static void print_table(const GPtrArray *rows, guint text_columns)
         }
         print_line("%s", line->str);
     }
+    g_free(widths);
 }
 
 static void print_refusals(const report *all)
@@ -86,6 +87,11 @@ void print_report(const report *all)
         print_table(ranking, RANKING_TEXT_COLUMNS);
     print_refusals(all);
     print_warnings(all);
+    if (all->threads->len) {
+        g_autoptr(GPtrArray) threads = thread_rows(all);
+        puts("\nThreads");
+        print_table(threads, THREAD_TEXT_COLUMNS);
+    }
     puts("\nCounts");
     print_table(counts, COUNT_TEXT_COLUMNS);
 }
