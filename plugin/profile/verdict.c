@@ -44,7 +44,7 @@ void profile_explain_short_calls(const ir_unit *unit, const options *settings, r
         VEC_EACH(stmt, function->stmts) {
             double time = stmt->measured.wall_ns;
             if (stmt->measured.runs == 0 || time >= threshold || time < NEAR_THRESHOLD * threshold ||
-                stmt->block->loop || !ir_callee(stmt))
+                stmt->block->loop || !ir_callee(stmt) || ir_callee(stmt)->traits & IR_FROM_SYSTEM)
                 continue;
             const char *text =
                 arena_printf(unit->memory, "the call of '%s' stays sequential: %s", ir_callee(stmt)->name,
