@@ -12,3 +12,4 @@ check_PROGRAMS += testsuite/unit/library
 testsuite_unit_library_SOURCES = testsuite/unit/library.c testsuite/unit/graph_reader.c
 check_PROGRAMS += testsuite/unit/pointsto
 testsuite_unit_pointsto_SOURCES = testsuite/unit/pointsto.c testsuite/unit/graph_reader.c
+check_PROGRAMS += testsuite/unit/ranges
