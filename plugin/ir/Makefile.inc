@@ -9,3 +9,5 @@ libcore_la_SOURCES += plugin/ir/finish.c
 libcore_la_SOURCES += plugin/ir/print.c
 libcore_la_SOURCES += plugin/ir/verify.c
 libcore_la_SOURCES += plugin/ir/words.c
+libcore_la_SOURCES += plugin/ir/parse.c
+libcore_la_SOURCES += plugin/ir/tokens.c

@@ -35,7 +35,7 @@ static void print_names(GString *out, const char *name, const char *symbol)
 {
     if (name && !is_plain(name))
         print_string(out, "name", name);
-    if (symbol && g_strcmp0(symbol, name) != 0)
+    if (symbol && (!is_plain(name) || strcmp(symbol, name) != 0))
         print_string(out, "symbol", symbol);
 }
 

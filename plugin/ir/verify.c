@@ -91,7 +91,8 @@ static const char *check_args(const ir_stmt *stmt)
     if ((stmt->op == IR_CALL) != (stmt->callee.kind != IR_NONE))
         return "calls, and only calls, have a callee";
     VEC_EACH(argument, stmt->args) {
-        const char *broken = argument.kind == IR_NONE ? "an argument is missing" : check_memory(stmt, argument);
+        const char *broken =
+            argument.kind == IR_NONE ? "an argument is missing" : check_memory(stmt, argument);
         if (broken)
             return broken;
     }

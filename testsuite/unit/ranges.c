@@ -1,12 +1,9 @@
 /* The ranges of recursive functions, as GCC really presents them with and without optimisation. */
 #include "graph/ranges.h"
-#include "ir/text.h"
+#include "fixture.h"
 
-#include <check.h>
-#include <glib.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -94,9 +91,9 @@ static ir_unit *lift(const char *file, const char *level)
     g_autofree char *folder = g_dir_make_tmp("libpar-ranges-XXXXXX", NULL);
     dump_passes(file, level, folder);
     g_autofree char *text = take_ir(folder);
-    const char *error = NULL;
-    ir_unit *unit = ir_parse(text, &error);
-    ck_assert_msg(unit, "%s", error);
+    ir_unit *unit = parse_unit(text);
+    g_autofree char *printed = g_strdup(ir_print(unit));
+    ck_assert_msg(strcmp(g_strchomp(text), g_strchomp(printed)) == 0, "%s reads back differently", file);
     return unit;
 }
 
@@ -147,14 +144,6 @@ static void expect(const unit_graph *graph, const ir_function *function, const c
     ck_assert_msg(strcmp(g_strchug(text->str), expected) == 0, "%s: %s", function->name, text->str);
 }
 
-static const ir_function *function_named(const ir_unit *unit, const char *name)
-{
-    VEC_EACH(function, unit->functions)
-        if (strcmp(function->name, name) == 0)
-            return function;
-    ck_abort_msg("no function %s", name);
-}
-
 START_TEST(ranges_are_as_expected)
 {
     const source *input = &sources[_i / 2];
@@ -171,11 +160,5 @@ int main(void)
     TCase *cases = tcase_create("sources");
     tcase_set_timeout(cases, 120);
     tcase_add_loop_test(cases, ranges_are_as_expected, 0, 2 * G_N_ELEMENTS(sources));
-    Suite *suite = suite_create("ranges");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_cases("ranges", cases);
 }

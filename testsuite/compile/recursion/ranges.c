@@ -1,4 +1,6 @@
-/* Recursive functions whose ranges unit/ranges.c knows. This file is only compiled. */
+/* Recursive functions whose ranges unit/ranges.c knows.
+ * remark: optimized: libpar: the (call|recursion) of 'lomuto' runs in parallel
+ * remark: missed: libpar: the (call|recursion) of 'bad_escape' stays sequential */
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
