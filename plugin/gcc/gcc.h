@@ -17,6 +17,7 @@
 
 #include <dlfcn.h>
 
+// clang-format off
 #define ir_type gcc_ir_type
 #include <gcc-plugin.h>
 #include <bversion.h>
@@ -65,6 +66,7 @@
 #include <tree-ssa.h>
 #include <tree-ssa-loop-manip.h>
 #undef ir_type
+// clang-format on
 
 /* Whether a clobber marks the end of its object's storage. GCC 11 does not tell. */
 inline bool clobber_ends_storage(const gimple *stmt)

@@ -112,9 +112,9 @@ void describe_global(ir_object *object, tree decl)
         object->storage = IR_EXPORTED;
     object->is_constant = TREE_READONLY(decl) && !TREE_THIS_VOLATILE(decl);
     object->is_thread_local = DECL_THREAD_LOCAL_P(decl);
-    object->may_be_aliased = (DECL_WEAK(decl) && !DECL_COMDAT(decl)) ||
-                             (DECL_COMMON(decl) && TREE_PUBLIC(decl)) || decl_has_attribute(decl, "section") ||
-                             (node && (node->alias || node->has_aliases_p()));
+    object->may_be_aliased =
+        (DECL_WEAK(decl) && !DECL_COMDAT(decl)) || (DECL_COMMON(decl) && TREE_PUBLIC(decl)) ||
+        decl_has_attribute(decl, "section") || (node && (node->alias || node->has_aliases_p()));
     if (object->is_constant)
         object->text = narrow_text(ctor_for_folding(decl), object->size);
 }
@@ -188,8 +188,8 @@ std::vector<symtab_node *> definitions()
     std::vector<symtab_node *> nodes;
     symtab_node *node = nullptr;
     FOR_EACH_DEFINED_SYMBOL(node)
-        if (!node->alias)
-            nodes.push_back(node);
+    if (!node->alias)
+        nodes.push_back(node);
     std::sort(nodes.begin(), nodes.end(), [](symtab_node *a, symtab_node *b) { return a->order < b->order; });
     return nodes;
 }
@@ -223,7 +223,8 @@ ir_function *lift_function(lifter &state, tree decl)
     cgraph_node *node = cgraph_node::get(decl);
     lifted = ir_function_new(state.unit);
     lifted->origin = decl;
-    lifted->name = arena_printf(state.unit->memory, "%s", lang_hooks.decl_printable_name(DECL_ORIGIN(decl), 1));
+    lifted->name =
+        arena_printf(state.unit->memory, "%s", lang_hooks.decl_printable_name(DECL_ORIGIN(decl), 1));
     lifted->symbol = function_symbol(decl);
     lifted->location = lift_location(DECL_SOURCE_LOCATION(decl));
     lifted->traits = declared_traits(decl, node);

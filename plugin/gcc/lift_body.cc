@@ -113,10 +113,12 @@ void lift_successors(ir_block *block, block_map &blocks)
     for (bool leading : {true, false}) {
         edge out = nullptr;
         edge_iterator at;
-        FOR_EACH_EDGE(out, at, static_cast<basic_block>(block->origin)->succs) {
+        FOR_EACH_EDGE(out, at, static_cast<basic_block>(block->origin)->succs)
+        {
             bool leads = !(out->flags & (EDGE_FALSE_VALUE | EDGE_EH | EDGE_ABNORMAL));
             if (leads == leading && out->dest != EXIT_BLOCK_PTR_FOR_FN(cfun))
-                ir_connect(block, reach_block(block->function, blocks, out->dest), kind_of(out))->origin = out;
+                ir_connect(block, reach_block(block->function, blocks, out->dest), kind_of(out))->origin =
+                    out;
         }
     }
     estimate_probabilities(block);

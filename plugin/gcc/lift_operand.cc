@@ -259,7 +259,7 @@ ir_value *lift_value(lifter &state, tree name)
     ir_value *&value = state.values[SSA_NAME_VERSION(name)];
     if (!value) {
         value = ir_value_new(state.current, lift_type(TREE_TYPE(name)));
-        value->name = user_name(name);
+        value->name = spell_value(state.unit, name);
         value->origin = name;
     }
     return value;

@@ -46,14 +46,14 @@ ir_relation relation_of(tree_code code)
 ir_op operation_of(tree_code code)
 {
     static const std::pair<tree_code, ir_op> operations[] = {
-        {NOP_EXPR, IR_CONVERT},   {CONVERT_EXPR, IR_CONVERT},  {FLOAT_EXPR, IR_CONVERT},
-        {FIX_TRUNC_EXPR, IR_CONVERT}, {PLUS_EXPR, IR_ADD},     {POINTER_PLUS_EXPR, IR_ADD},
-        {MINUS_EXPR, IR_SUB},     {POINTER_DIFF_EXPR, IR_SUB}, {MULT_EXPR, IR_MUL},
-        {TRUNC_DIV_EXPR, IR_DIV}, {EXACT_DIV_EXPR, IR_DIV},    {RDIV_EXPR, IR_DIV},
-        {TRUNC_MOD_EXPR, IR_MOD}, {NEGATE_EXPR, IR_NEGATE},    {ABS_EXPR, IR_ABS},
-        {MIN_EXPR, IR_MIN},       {MAX_EXPR, IR_MAX},          {BIT_AND_EXPR, IR_AND},
-        {BIT_IOR_EXPR, IR_OR},    {BIT_XOR_EXPR, IR_XOR},      {BIT_NOT_EXPR, IR_NOT},
-        {LSHIFT_EXPR, IR_SHL},    {RSHIFT_EXPR, IR_SHR},       {COND_EXPR, IR_SELECT}};
+        {NOP_EXPR, IR_CONVERT},       {CONVERT_EXPR, IR_CONVERT},  {FLOAT_EXPR, IR_CONVERT},
+        {FIX_TRUNC_EXPR, IR_CONVERT}, {PLUS_EXPR, IR_ADD},         {POINTER_PLUS_EXPR, IR_ADD},
+        {MINUS_EXPR, IR_SUB},         {POINTER_DIFF_EXPR, IR_SUB}, {MULT_EXPR, IR_MUL},
+        {TRUNC_DIV_EXPR, IR_DIV},     {EXACT_DIV_EXPR, IR_DIV},    {RDIV_EXPR, IR_DIV},
+        {TRUNC_MOD_EXPR, IR_MOD},     {NEGATE_EXPR, IR_NEGATE},    {ABS_EXPR, IR_ABS},
+        {MIN_EXPR, IR_MIN},           {MAX_EXPR, IR_MAX},          {BIT_AND_EXPR, IR_AND},
+        {BIT_IOR_EXPR, IR_OR},        {BIT_XOR_EXPR, IR_XOR},      {BIT_NOT_EXPR, IR_NOT},
+        {LSHIFT_EXPR, IR_SHL},        {RSHIFT_EXPR, IR_SHR},       {COND_EXPR, IR_SELECT}};
     for (const auto &operation : operations)
         if (operation.first == code)
             return operation.second;
@@ -150,7 +150,8 @@ void lift_call(lifter &state, ir_stmt *stmt, gcall *call)
     if (tree decl = gimple_call_fndecl(call))
         stmt->callee = ir_function_address(lift_function(state, decl));
     else
-        stmt->callee = lift_operand(state, TREE_CODE(callee) == OBJ_TYPE_REF ? OBJ_TYPE_REF_EXPR(callee) : callee);
+        stmt->callee =
+            lift_operand(state, TREE_CODE(callee) == OBJ_TYPE_REF ? OBJ_TYPE_REF_EXPR(callee) : callee);
     state.inexact |= stmt->callee.kind != IR_FUNCTION && stmt->callee.kind != IR_VALUE;
     stmt->chain = lift_operand(state, gimple_call_chain(call));
     stmt->lends_dest = stmt->dest.kind == IR_MEMORY && gimple_call_return_slot_opt_p(call);

@@ -42,5 +42,7 @@ void lift_body(lifter &state, ir_function *lifted);
 
 /* spell.cc */
 const char *spell_ref(const ir_unit *unit, const ir_ref *ref);
+/* The variable that an SSA name stands for, such as "i" or "state.seed", or NULL. */
+const char *spell_value(const ir_unit *unit, tree name);
 
 #endif

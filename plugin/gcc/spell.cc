@@ -24,10 +24,17 @@ struct spelling {
 
 spelling spell(tree node, int depth);
 
+/* The member or element that GCC has made a variable of its own, or NULL. It is noted without -g too. */
+tree scalarised_part(tree node)
+{
+    tree decl = TREE_CODE(node) == SSA_NAME ? SSA_NAME_VAR(node) : node;
+    return decl && VAR_P(decl) && DECL_HAS_DEBUG_EXPR_P(decl) ? DECL_DEBUG_EXPR(decl) : NULL_TREE;
+}
+
 /* The assignment that defines an unnamed temporary, or NULL. */
 gassign *temporary_definition(tree node)
 {
-    if (TREE_CODE(node) != SSA_NAME || user_name(node))
+    if (TREE_CODE(node) != SSA_NAME || user_name(node) || scalarised_part(node))
         return nullptr;
     return safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(node));
 }
@@ -78,30 +85,10 @@ spelling spell_elements(tree bytes, int64_t size, int depth)
                          : spelling{count.at_least(PREFIX) + " * " + std::to_string(right / size), BINARY};
 }
 
-spelling spell_dereference(tree reference, int depth)
-{
-    tree pointer = strip_conversions(TREE_OPERAND(reference, 0));
-    int64_t size = std::max<int64_t>(int_size_in_bytes(TREE_TYPE(reference)), 1);
-    int64_t skipped = constant_or(TREE_OPERAND(reference, 1), 0) / size;
-    if (TREE_CODE(pointer) == ADDR_EXPR)
-        return spell(TREE_OPERAND(pointer, 0), depth);
-
-    gassign *sum = temporary_definition(pointer);
-    if (sum && gimple_assign_rhs_code(sum) == POINTER_PLUS_EXPR) {
-        spelling index = spell_sum(spell_elements(gimple_assign_rhs2(sum), size, depth + 1), skipped);
-        return {spell(gimple_assign_rhs1(sum), depth + 1).at_least(POSTFIX) + "[" + index.text + "]", POSTFIX};
-    }
-    spelling base = spell(pointer, depth);
-    if (skipped != 0)
-        return {base.at_least(POSTFIX) + "[" + std::to_string(skipped) + "]", POSTFIX};
-    return {"*" + base.at_least(PREFIX), PREFIX};
-}
-
 /* Base classes and anonymous members have no name to write. */
-spelling spell_member(tree reference, int depth)
+spelling spell_member(const spelling &whole, tree field)
 {
-    spelling whole = spell(TREE_OPERAND(reference, 0), depth);
-    const char *member = user_name(TREE_OPERAND(reference, 1));
+    const char *member = user_name(field);
     if (!member)
         return whole;
     if (whole.strength == PREFIX && whole.text[0] == '*') {
@@ -111,10 +98,79 @@ spelling spell_member(tree reference, int depth)
     return {whole.at_least(POSTFIX) + "." + member, POSTFIX};
 }
 
+/* The member of a struct that holds all of these bytes, or NULL. A flexible array has no end. */
+tree member_at(tree type, int64_t offset, int64_t size)
+{
+    if (TREE_CODE(type) != RECORD_TYPE)
+        return NULL_TREE;
+    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+        if (TREE_CODE(field) != FIELD_DECL || DECL_BIT_FIELD_TYPE(field))
+            continue;
+        int64_t start = constant_or(byte_position(field), INT64_MAX);
+        if (start <= offset && offset - start <= constant_or(DECL_SIZE_UNIT(field), INT64_MAX) - size)
+            return field;
+    }
+    return NULL_TREE;
+}
+
+/* A folded memcpy keeps only the offset of the member that it names. */
+spelling spell_part(const spelling &whole, tree type, int64_t offset, tree accessed)
+{
+    tree field = member_at(type, offset, std::max<int64_t>(int_size_in_bytes(accessed), 1));
+    if (!field || TYPE_MAIN_VARIANT(type) == TYPE_MAIN_VARIANT(accessed))
+        return whole;
+    return spell_part(spell_member(whole, field), TREE_TYPE(field), offset - int_byte_position(field),
+                      accessed);
+}
+
+/* What a pointer counts in: the struct that it points to, or else what is accessed through it. */
+tree element_type(tree pointer, tree accessed)
+{
+    tree target = POINTER_TYPE_P(TREE_TYPE(pointer)) ? TREE_TYPE(TREE_TYPE(pointer)) : accessed;
+    return TREE_CODE(target) == RECORD_TYPE && COMPLETE_TYPE_P(target) ? target : accessed;
+}
+
+spelling spell_dereference(tree reference, int depth)
+{
+    tree pointer = strip_conversions(TREE_OPERAND(reference, 0));
+    tree accessed = TREE_TYPE(reference);
+    int64_t offset = constant_or(TREE_OPERAND(reference, 1), 0);
+    gassign *definition = temporary_definition(pointer);
+    if (definition && gimple_assign_rhs_code(definition) == ADDR_EXPR && offset == 0)
+        pointer = gimple_assign_rhs1(definition);
+    if (TREE_CODE(pointer) == ADDR_EXPR) {
+        tree whole = TREE_OPERAND(pointer, 0);
+        return spell_part(spell(whole, depth + 1), TREE_TYPE(whole), offset, accessed);
+    }
+
+    bool is_sum = definition && gimple_assign_rhs_code(definition) == POINTER_PLUS_EXPR;
+    tree start = is_sum ? gimple_assign_rhs1(definition) : pointer;
+    tree type = element_type(start, accessed);
+    int64_t size = std::max<int64_t>(int_size_in_bytes(type), 1);
+    int64_t skipped = member_at(type, offset, 1) ? 0 : offset / size - (offset % size < 0);
+    spelling base = spell(start, depth + is_sum);
+    spelling element = {"*" + base.at_least(PREFIX), PREFIX};
+    if (is_sum || skipped != 0) {
+        spelling index =
+            is_sum ? spell_sum(spell_elements(gimple_assign_rhs2(definition), size, depth + 1), skipped)
+                   : spell_number(skipped);
+        element = {base.at_least(POSTFIX) + "[" + index.text + "]", POSTFIX};
+    }
+    return spell_part(element, type, offset - skipped * size, accessed);
+}
+
 spelling spell_address(tree target, int depth)
 {
     spelling place = spell(target, depth);
-    return TREE_CODE(TREE_TYPE(target)) == ARRAY_TYPE ? place : spelling{"&" + place.at_least(PREFIX), PREFIX};
+    return TREE_CODE(TREE_TYPE(target)) == ARRAY_TYPE ? place
+                                                      : spelling{"&" + place.at_least(PREFIX), PREFIX};
+}
+
+/* GCC turns an unsigned i - 1 into i + 4294967295. */
+int64_t signed_addend(tree constant)
+{
+    unsigned bits = std::clamp<unsigned>(TYPE_PRECISION(TREE_TYPE(constant)), 32, 64);
+    return sext_hwi(constant_or(constant, 0), bits);
 }
 
 spelling spell_assignment(gassign *definition, int depth)
@@ -129,7 +185,7 @@ spelling spell_assignment(gassign *definition, int depth)
         return {UNKNOWN, POSTFIX};
     tree right = gimple_assign_rhs2(definition);
     if (code == PLUS_EXPR && TREE_CODE(right) == INTEGER_CST)
-        return spell_sum(spell(left, depth), constant_or(right, 0));
+        return spell_sum(spell(left, depth), signed_addend(right));
     return {spell(left, depth).at_least(PREFIX) + " " + op_symbol_code(code) + " " +
                 spell(right, depth).at_least(PREFIX),
             BINARY};
@@ -157,6 +213,8 @@ spelling spell(tree node, int depth)
         return {name, POSTFIX};
     if (depth > MAX_DEPTH)
         return {UNKNOWN, POSTFIX};
+    if (tree part = scalarised_part(node))
+        return spell(part, depth + 1);
     switch (TREE_CODE(node)) {
     case SSA_NAME:
         return spell_temporary(node, depth);
@@ -169,7 +227,7 @@ spelling spell(tree node, int depth)
         return target.text.compare(0, 2, "*&") == 0 ? spelling{target.text.substr(2), POSTFIX} : target;
     }
     case COMPONENT_REF:
-        return spell_member(node, depth);
+        return spell_member(spell(TREE_OPERAND(node, 0), depth), TREE_OPERAND(node, 1));
     case ARRAY_REF:
     case ARRAY_RANGE_REF:
         return {spell(TREE_OPERAND(node, 0), depth).at_least(POSTFIX) + "[" +
@@ -186,4 +244,12 @@ const char *spell_ref(const ir_unit *unit, const ir_ref *ref)
 {
     std::string text = ref->origin ? spell(static_cast<tree>(ref->origin), 0).text : UNKNOWN;
     return arena_printf(unit->memory, "%s", text == UNKNOWN ? "a temporary" : text.c_str());
+}
+
+const char *spell_value(const ir_unit *unit, tree name)
+{
+    if (!scalarised_part(name))
+        return user_name(name);
+    std::string text = spell(name, 0).text;
+    return text.find(UNKNOWN) == std::string::npos ? arena_printf(unit->memory, "%s", text.c_str()) : nullptr;
 }
