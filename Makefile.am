@@ -59,7 +59,7 @@ include testsuite/unit/Makefile.inc
 include testsuite/Makefile.inc
 include packaging/Makefile.inc
 
-SOURCE_FOLDERS = abi footprint plugin runtime timers tools
+SOURCE_FOLDERS = abi footprint plugin runtime support timers tools
 
 # Headers and tests need no listing.
 dist-hook:
@@ -91,13 +91,15 @@ lint-scripts:
 IS_SYSTEM_INSTALL = test -z "$(DESTDIR)" && case "$(prefix)" in /usr | /usr/ | /usr/local | /usr/local/) ;; \
     *) false ;; esac
 
+## Without its .la files libtool cannot uninstall, so the second hook does.
 install-exec-hook:
-	rm -f "$(DESTDIR)$(libdir)/libpar.la" "$(DESTDIR)$(libdir)/libparrt.la" "$(DESTDIR)$(libdir)/libpartime.la"
+	cd "$(DESTDIR)$(libdir)" && rm -f $(lib_LTLIBRARIES)
 	if $(IS_SYSTEM_INSTALL); then \
 	    $(LN_S) -f "$(libdir)/libpar.so" "$(GCC_PLUGIN_DIR)/libpar.so" && /sbin/ldconfig; \
 	fi
 
 uninstall-hook:
-	rm -f "$(DESTDIR)$(libdir)"/libpar.so "$(DESTDIR)$(libdir)"/libparrt.a "$(DESTDIR)$(libdir)"/libparrt.so*
-	rm -f "$(DESTDIR)$(libdir)"/libpartime.so*
+	for name in $(lib_LTLIBRARIES:.la=); do \
+	    rm -f "$(DESTDIR)$(libdir)/$$name".a "$(DESTDIR)$(libdir)/$$name".so* || exit; \
+	done
 	if $(IS_SYSTEM_INSTALL); then rm -f "$(GCC_PLUGIN_DIR)/libpar.so" && /sbin/ldconfig; fi

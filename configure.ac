@@ -6,13 +6,19 @@ AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*linux-gnu], [],
+    [AC_MSG_ERROR([libpar supports only x86-64 Linux with glibc, not $host; a port starts in runtime/machine.h])])
+
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_LEX([noyywrap])
 AC_PROG_YACC
 AC_PROG_LN_S
 AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
+AM_CONDITIONAL([STATIC_RUNTIME], [test "$enable_static" = yes])
 
 PAR_GCC_PLUGIN
 PKG_CHECK_MODULES([PLUGIN_DEPS], [glib-2.0 isl jansson])

@@ -1,6 +1,17 @@
 ## One line for each source:  libparrt_la_SOURCES += runtime/NAME.c
 ## Symbols are hidden unless marked visibility("default"), which only par_api_1 is.
 libparrt_la_LDFLAGS += -pthread -Wl,-z,nodelete
+
+## Hidden symbols still clash in a static link. So the archive becomes one object, in which they are local.
+if STATIC_RUNTIME
+all-local: runtime/archive.stamp
+endif
+CLEANFILES += runtime/archive.stamp
+runtime/archive.stamp: libparrt.la
+	$(AM_V_GEN)$(CC) -r -nostdlib -o .libs/parrt.o -Wl,--whole-archive .libs/libparrt.a && \
+	    $(OBJCOPY) --localize-hidden .libs/parrt.o && rm .libs/libparrt.a && \
+	    $(AR) crs .libs/libparrt.a .libs/parrt.o && touch $@
+
 libparrt_la_SOURCES += runtime/activation.c
 libparrt_la_SOURCES += runtime/api.c
 libparrt_la_SOURCES += runtime/base.c

@@ -5,18 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifndef PIC
-/* Libtool is building the archive. Naming dlopen() in a static link draws a warning. */
-static void *open_library(const char *name, int mode)
-{
-    (void)name;
-    (void)mode;
-    return NULL;
-}
-#else
-#define open_library dlopen
-#endif
-
 extern team_starter GOMP_parallel __attribute__((weak, visibility("default")));
 
 typedef struct {
@@ -53,6 +41,16 @@ static module_search find_module(uintptr_t address)
     module_search search = {.address = address};
     dl_iterate_phdr(visit_module, &search);
     return search;
+}
+
+/* A static program gets no library: it would come with a second libc, whose threads crash. Even naming
+   dlopen() draws a warning in such a link. */
+static void *open_library(const char *name, int mode)
+{
+    if (!find_module((uintptr_t)open_library).has_interpreter)
+        return NULL;
+    __typeof__(dlopen) *load = (__typeof__(dlopen) *)dlsym(RTLD_DEFAULT, "dlopen");
+    return load ? load(name, mode) : NULL;
 }
 
 span module_segment(uintptr_t address)

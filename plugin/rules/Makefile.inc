@@ -18,7 +18,7 @@ BUILT_SOURCES += plugin/rules/patterns.inc
 CLEANFILES += plugin/rules/patterns.inc
 EXTRA_DIST += patterns.def
 plugin/rules/patterns.inc: patterns.def
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $(srcdir)/patterns.def | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 libcore_la_SOURCES += plugin/rules/early.c
 libcore_la_SOURCES += plugin/rules/files.c
 libcore_la_SOURCES += plugin/rules/actions/aggregate.c

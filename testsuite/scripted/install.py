@@ -10,6 +10,7 @@ from harness.toolchain import TESTSUITE
 from scripted.sample import SAMPLE, build_sample, require_parallel, run_sample
 
 RECIPES = TESTSUITE.parent / "doc/building.md"
+SHIPPED_SUFFIXES = {".c", ".cc", ".h", ".f90", ".def", ".rules", ".py", ".txt", ".md", ".in", ".css"}
 
 
 def make_in_prefix(context: Context, *arguments: str) -> Path:
@@ -54,6 +55,21 @@ def test_exported_symbols(context: Context) -> None:
         require(set(listing.split()) == symbols, f"{library} exports\n{listing}")
 
 
+def test_archive_hides_its_names(context: Context) -> None:
+    """Any other global name could clash with one of the user's."""
+    listing = tool(["nm", "-g", "--defined-only", "-j", "libparrt.a"], context.toolchain.plugin.parent)
+    require(listing.split() == ["par_api_1"], f"libparrt.a defines\n{listing}")
+
+
+def test_tarball_is_complete(context: Context) -> None:
+    tree, top = context.scratch / "tree", TESTSUITE.parent
+    tool(["make", "distdir", f"distdir={tree}"], context.toolchain.build_tree)
+    sources = [path.relative_to(top) for folder in tree.iterdir() for path in (top / folder.name).rglob("*")
+               if path.suffix in SHIPPED_SUFFIXES]
+    missing = [str(path) for path in sources if not (tree / path).exists()]
+    require(Path("abi/abi.h") in sources and not missing, f"'make dist' leaves out {missing}")
+
+
 def follow_recipe(context: Context, heading: str, file_name: str | None, program: str) -> str:
     """Saves the section's first code block under `file_name`, if any, and runs its shell block."""
     section = RECIPES.read_text().partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
@@ -91,4 +107,5 @@ def test_ccache(context: Context) -> None:
 
 
 def test_static(context: Context) -> None:
-    follow_recipe(context, "Static programs", None, "app")
+    output = follow_recipe(context, "Static programs", None, "app")
+    require(not output, f"the link is not silent\n{output}")

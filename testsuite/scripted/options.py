@@ -60,7 +60,7 @@ def test_high_threshold(context: Context) -> None:
 
 def test_one_thread(context: Context) -> None:
     binary = build_sample(context, context.toolchain.plugin_flags("threshold=0"))
-    require_parallel(context, binary)
+    require(run_sample(context, binary).shared_functions(), "two threads shared nothing")
     run = run_sample(context, binary, threads=1)
     require(not any(site.parallel_runs or site.tasks_elsewhere for site in run.sites),
             f"PAR_THREADS=1 ran in parallel: {run.sites}")

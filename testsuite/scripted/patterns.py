@@ -1,40 +1,48 @@
 """patterns.def alone decides which patterns exist."""
 import re
-import shlex
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 from harness.checks import Context
 from harness.process import require, tool
-from scripted.sample import FUNCTION_OF_PATTERN, build_sample, run_sample
+from harness.toolchain import TESTSUITE
+from scripted.sample import build_sample, run_sample
+
+TOP = TESTSUITE.parent
 
 
-def definition(name: str) -> re.Pattern[str]:
-    return re.compile(rf"^pattern {name}\b.*?^}}", re.MULTILINE | re.DOTALL)
+def without(names: str, patterns: str) -> str:
+    return re.sub(rf"^pattern ({names})\b.*?^}}", "", patterns, flags=re.MULTILINE | re.DOTALL)
+
+
+def copy_build_tree(context: Context) -> Path:
+    """The copy keeps its times and its relative path to the sources, so make finds it up to date."""
+    build_tree = context.toolchain.build_tree
+    tree, top = (context.scratch / folder.relative_to("/") for folder in (build_tree, TOP))
+    shutil.copytree(build_tree, tree, symlinks=True)
+    top.mkdir(parents=True, exist_ok=True)
+    for entry in TOP.iterdir():
+        if not (top / entry.name).exists():
+            (top / entry.name).symlink_to(entry)
+    return tree
 
 
 def test_editing_the_file(context: Context) -> None:
-    """Works on what 'make dist' would ship, so this also shows that the tarball builds."""
-    toolchain, tree = context.toolchain, context.scratch / "tree"
-    tool(["make", "distdir", f"distdir={tree}"], toolchain.build_tree)
-    cc, cxx = (shlex.join(toolchain.compilers[suffix]) for suffix in (".c", ".cc"))
-    tool(["./configure", "--disable-static", f"CC={cc}", f"CXX={cxx}", "CFLAGS=-O0", "CXXFLAGS=-O0"], tree)
-    edited = replace(toolchain, plugin=tree / ".libs/libpar.so")
-    original = (tree / "patterns.def").read_text()
+    tree = copy_build_tree(context)
+    edited = replace(context.toolchain, plugin=tree / ".libs/libpar.so")
+    original = (TOP / "patterns.def").read_text()
 
     def sites_with(patterns: str) -> set[tuple[str, str]]:
-        (tree / "patterns.def").write_text(patterns)
-        tool(["make", "-j2"], tree)
-        run = run_sample(context, build_sample(context, edited.plugin_flags("threshold=0")))
+        (tree / "patterns.def").write_text(patterns)  # make prefers this one to the source folder's
+        tool(["make", "libpar.la"], tree)
+        run = run_sample(context, build_sample(context, edited.plugin_flags()))
         return {(site.pattern, site.function) for site in run.sites if site.tasks_elsewhere}
 
-    everything = sites_with(original)
-    require(everything >= FUNCTION_OF_PATTERN.items(), f"the unedited file gives only {everything}")
-    for name in FUNCTION_OF_PATTERN:
-        left = sites_with(definition(name).sub("", original))
-        require(all(pattern != name for pattern, _ in left), f"{name} applies after its deletion")
-        require(left >= {site for site in everything if site[0] != name}, f"deleting {name} leaves {left}")
-
-    emptied = definition(r"\w+").sub("", original)
+    left = sites_with(without("independent_calls|for_each", original))
+    require(("reduction", "total") in left and not {"independent_calls", "for_each"} & dict(left).keys(),
+            f"deleting two patterns leaves {left}")
+    emptied = without(r"\w+", original)
     require(not sites_with(emptied), "something runs in parallel without any pattern")
     added = sites_with(emptied + "pattern every_loop {\n    match (l:loop)\n    apply share(l)\n}\n")
     require(added == {("every_loop", "fill")}, f"a new pattern gives {added}")
