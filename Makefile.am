@@ -68,7 +68,9 @@ dist-hook:
 	    -exec cp -np --parents -t $(abspath $(distdir)) {} +
 
 # 'make lint' is all of the checks below; each also works alone.
-TIDY = xargs -r -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS)
+# With its default limit on paths, the analyser takes ten times as long.
+TIDY = xargs -r -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS) \
+    -Xclang -analyzer-config -Xclang max-nodes=20000
 FIND_CODE = find $(addprefix $(srcdir)/,$(SOURCE_FOLDERS) testsuite)
 
 .PHONY: lint lint-format lint-tidy lint-scripts

@@ -130,6 +130,23 @@ static draft_function *write_loader(runtime_link *link)
     return loader;
 }
 
+draft_block *runtime_load(runtime_link *link, draft_block *block, draft_block *missing)
+{
+    draft_block *load = draft_block_new(draft_owner(block));
+    draft_block *tried = draft_block_new(draft_owner(block));
+    draft_block *found = draft_block_new(draft_owner(block));
+
+    ir_operand api = draft_acquire(block, api_address(link));
+    draft_branch(block, api, IR_EQ, pointer(0), DRAFT_UNLIKELY, load, tried);
+
+    draft_call(load, draft_function_address(write_loader(link)), no_result, NULL, 0, 0);
+    draft_assign(load, api.value, draft_acquire(load, api_address(link)));
+    draft_jump(load, tried);
+
+    draft_branch(tried, api, IR_EQ, pointer(MISSING), DRAFT_UNLIKELY, missing, found);
+    return found;
+}
+
 static void shut_gate(draft_block *block, ir_operand site)
 {
     ir_operand never = ir_int(ir_integer_type(64, true), INT64_MAX);
@@ -144,21 +161,11 @@ static draft_function *write_begin(runtime_link *link)
     ir_operand site = ir_use(draft_parameter(begin, ir_pointer_type()));
     ir_operand inputs = ir_use(draft_parameter(begin, ir_pointer_type()));
     draft_block *entry = draft_block_new(begin);
-    draft_block *load = draft_block_new(begin);
-    draft_block *tried = draft_block_new(begin);
-    draft_block *found = draft_block_new(begin);
     draft_block *missing = draft_block_new(begin);
+    draft_block *found = runtime_load(link, entry, missing);
 
-    ir_operand api = draft_acquire(entry, api_address(link));
-    draft_branch(entry, api, IR_EQ, pointer(0), DRAFT_UNLIKELY, load, tried);
-
-    draft_call(load, draft_function_address(write_loader(link)), no_result, NULL, 0, 0);
-    draft_assign(load, api.value, draft_acquire(load, api_address(link)));
-    draft_jump(load, tried);
-
-    draft_branch(tried, api, IR_EQ, pointer(MISSING), DRAFT_UNLIKELY, missing, found);
     shut_gate(missing, site);
-    ir_operand real_begin = draft_load(found, ir_pointer_type(), api, RUNTIME_ENTRY(begin));
+    ir_operand real_begin = runtime_entry(link, found, RUNTIME_ENTRY(begin));
     draft_return(found, call_for_pointer(found, real_begin, site, inputs));
     return begin;
 }
@@ -168,15 +175,6 @@ ir_operand runtime_begin(runtime_link *link, draft_block *block, ir_operand site
     if (!link->begin)
         link->begin = write_begin(link);
     return call_for_pointer(block, draft_function_address(link->begin), site, inputs);
-}
-
-draft_block *runtime_load(runtime_link *link, draft_block *block, draft_block *missing)
-{
-    draft_block *found = draft_block_new(draft_owner(block));
-    draft_call(block, draft_function_address(write_loader(link)), no_result, NULL, 0, 0);
-    draft_branch(block, draft_acquire(block, api_address(link)), IR_EQ, pointer(MISSING), DRAFT_UNLIKELY,
-                 missing, found);
-    return found;
 }
 
 ir_operand runtime_entry(runtime_link *link, draft_block *block, size_t entry)

@@ -34,11 +34,13 @@ void *arena_grow(arena *memory, void *items, uint32_t count, size_t item_size);
     } while (0)
 
 /* Binds `item` to a copy of each element, those pushed meanwhile too. break and continue work. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name to declare.
 #define VEC_EACH(item, vec)                                                                                  \
     for (uint32_t item##_index = 0, item##_left = 0; !item##_left && item##_index < (vec).count;             \
          item##_index++)                                                                                     \
         for (__typeof__(*(vec).at) item = (item##_left = 1, (vec).at[item##_index]); item##_left;            \
              item##_left = 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define VEC_LAST(vec) ((vec).at[(vec).count - 1])
 

@@ -111,6 +111,11 @@ def test_timers(context: Context) -> None:
     require(timer_counts(outcome.stderr) == {"square": 2, "half": 1, "printf": 1}, outcome.text)
 
 
+def test_timers_without_their_library(context: Context) -> None:
+    outcome = run_program(build(context, HOOKS, ["-fplugin-arg-libpar-rules=timers", "-static"])).outcome
+    require(outcome.status == 127 and "cannot load libparsupport.so.1" in outcome.text, outcome.text)
+
+
 def test_attributes(context: Context) -> None:
     common = ["-fplugin-arg-libpar-threshold=0"]
     marked = [*common, "-fplugin-arg-libpar-scope=marked"]

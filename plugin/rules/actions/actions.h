@@ -24,6 +24,7 @@ typedef struct {
     remarks *said;
     const char *directory;
     applications *by_node;
+    struct runtime_link *support;
     draft_function *loader;
     VEC(struct farewell) farewells;
     VEC(struct special_clone) clones;
