@@ -109,3 +109,4 @@ def test_ccache(context: Context) -> None:
 def test_static(context: Context) -> None:
     output = follow_recipe(context, "Static programs", None, "app")
     require(not output, f"the link is not silent\n{output}")
+    require_parallel(context, context.scratch / "project/app_pie")
