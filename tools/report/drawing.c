@@ -74,16 +74,17 @@ static char *run_dot(const GString *dot)
     if (descriptor < 0)
         fail("%s", error->message);
     close(descriptor);
-    char *svg = NULL, *command[] = {"dot", "-Tsvg", path, NULL};
+    g_autofree char *document = NULL;
+    char *command[] = {"dot", "-Tsvg", path, NULL};
     int status = 0;
-    bool drawn =
-        g_file_set_contents_full(path, dot->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error) &&
-        g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, NULL, &status, &error) &&
-        g_spawn_check_wait_status(status, &error);
+    bool drawn = g_file_set_contents_full(path, dot->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error) &&
+                 g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &document, NULL, &status,
+                              &error) &&
+                 g_spawn_check_wait_status(status, &error);
     g_unlink(path);
     if (!drawn)
         fail("--html needs Graphviz's dot: %s", error->message);
-    return svg;
+    return g_strdup(strstr(document, "<svg"));
 }
 
 char *draw_graph(json_t *graph)
@@ -92,6 +93,5 @@ char *draw_graph(json_t *graph)
     if (json_array_size(nodes) > MOST_NODES || json_array_size(edges) > MOST_EDGES)
         return NULL;
     g_autoptr(GString) dot = write_dot(nodes, edges);
-    g_autofree char *document = run_dot(dot);
-    return g_strdup(strstr(document, "<svg"));
+    return run_dot(dot);
 }

@@ -39,7 +39,9 @@ int main(int argc, char **argv)
     unsigned n = argc > 1 && strcmp(argv[1], "train") == 0 ? 1500 : 6000;
     char **words = malloc(n * sizeof *words);
     struct summary s = {0};
-    for (unsigned i = 0; words && i < n; i++) {
+    if (!words)
+        return 1;
+    for (unsigned i = 0; i < n; i++) {
         words[i] = calloc(65, 1);
         for (int c = 0; words[i] && c < 64; c++)
             words[i][c] = "acgt"[rand() % 4];
