@@ -35,7 +35,7 @@ typedef enum {
     PAR_BUFFERED,  /* copied in; the bytes that changed are stored in order */
     PAR_SCRATCH,   /* written before it is read; all of it is stored in order */
     PAR_CARRIED,   /* copied in by begin(), advanced by the heads; a body starts with what its head started
-                      with, and all of it is stored in order */
+                      with, and the bytes that changed are stored in order */
     PAR_SUMMED,    /* starts as zeroes, and grows by reach(); integers of `width` bytes, added in order */
     PAR_VALIDATED, /* copied in, and grows by reach(); if the original differs from that copy when the task's
                       turn comes, the body runs again. The bytes that changed are stored in order */

@@ -168,7 +168,7 @@ static uint64_t processor_time(void)
 
 bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns, bool needs_cores)
 {
-    enum { STRIKES = 5 };
+    enum { STRIKES = 8 };
     uint64_t interval = wall_ns - so_far->checked_ns;
     if (interval < 10 * MILLISECOND)
         return false;

@@ -300,7 +300,8 @@ static uint64_t serial_time(const par_run *run, uint64_t wall)
 static void review_progress(par_run *run, uint64_t wall)
 {
     if (!run->ended && !(run->flags & PAR_FORCED) &&
-        governor_gives_up(&run->progress, wall, serial_time(run, wall), run->site->region_count > 0)) {
+        governor_gives_up(&run->progress, wall, serial_time(run, wall),
+                          run_validates(run) || run_has(run, PAR_SCRATCH))) {
         run->ended = true;
         schedule_close(run);
     }

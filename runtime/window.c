@@ -16,7 +16,7 @@ static const struct {
     unsigned planes;
     bool copied_in, per_task;
 } treatments[] = {
-    [PAR_BUFFERED] = {2, true, true}, [PAR_SCRATCH] = {1, false, true},  [PAR_CARRIED] = {1, false, false},
+    [PAR_BUFFERED] = {2, true, true}, [PAR_SCRATCH] = {1, false, true},  [PAR_CARRIED] = {2, false, false},
     [PAR_SUMMED] = {1, false, true},  [PAR_VALIDATED] = {3, true, true}, [PAR_TRACKED] = {0, false, false},
     [PAR_FENCE] = {0, false, false},
 };
@@ -147,6 +147,7 @@ void window_load_carried(task *job, const carry *start)
             continue;
         place(job, r, run->extents[r]);
         memcpy(window_plane(job, r, PLANE_WORKING), bytes, run->extents[r].size);
+        memcpy(window_plane(job, r, PLANE_LOGGED), bytes, run->extents[r].size);
         bytes += run->extents[r].size;
     }
 }
@@ -197,7 +198,7 @@ static void log_region(task *job, unsigned region)
     if (window.size == 0 || treatments[kind.treatment].planes == 0)
         return;
     char *working = window_plane(job, region, PLANE_WORKING);
-    if (treatments[kind.treatment].copied_in)
+    if (treatments[kind.treatment].planes > PLANE_LOGGED)
         log_changes(job, window.low, working, window_plane(job, region, PLANE_LOGGED), window.size);
     else if (kind.treatment == PAR_SUMMED)
         log_sums(job, window.low, working, window.size, kind.width);

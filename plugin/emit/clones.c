@@ -120,6 +120,10 @@ static draft_function *clone_of(site_writer *owner, frame *callee)
             return set->made[other->id];
     writer out = clone_begin(owner, callee, "par_task");
     set->made[callee->id] = out.function;
+    /* It has one caller, and its checks have made it look larger than the original. */
+    if (set->special[callee->id] && !owner->site->area->graph->summaries[callee->function->id].is_recursive &&
+        !callee->function->locals.count)
+        draft_inline(out.function);
     clone_blocks(&out, NULL, write_plainly, NULL);
     return out.function;
 }

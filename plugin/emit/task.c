@@ -218,6 +218,16 @@ static void write_own_statement(task_writer *task, const ir_stmt *stmt)
         write_statement(&task->out, stmt);
 }
 
+/* The program makes the feeding writes too, so the segment's changes count from after them. */
+static void mark_repeated_writes(task_writer *task)
+{
+    bool has_any = false;
+    VEC_EACH(region, task->site->regions)
+        has_any |= region.treatment == PAR_CARRIED;
+    if (has_any)
+        CALL_RUNTIME(&task->out, mark, NO_TYPE, task->out.task);
+}
+
 /* Copies one pass through the scope, and goes on from its end. */
 static void write_pass(task_writer *task)
 {
@@ -236,6 +246,8 @@ static void write_pass(task_writer *task)
             VEC_EACH(stretch, task->site->segments)
                 if (stretch->end == stmt && !out->is_head)
                     write_results(task, stretch);
+            if (!area->loop && stmt == task->site->segments.at[0]->first)
+                mark_repeated_writes(task);
             if (stmt == area->end)
                 draft_jump(out->block, after);
             else if (stmt == ir_terminator(block))

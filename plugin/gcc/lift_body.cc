@@ -28,6 +28,9 @@ void lift_parameters(lifter &state, ir_function *lifted)
         VEC_PUSH(state.unit->memory, lifted->parameters,
                  is_gimple_reg(parameter) ? ir_use(incoming_value(state, parameter))
                                           : ir_address(lift_object(state, parameter), 0));
+    VEC_EACH(parameter, lifted->parameters)
+        if (parameter.kind == IR_VALUE)
+            parameter.value->is_restrict = TYPE_RESTRICT(static_cast<tree>(parameter.type.origin));
     if (cfun->static_chain_decl && is_gimple_reg(cfun->static_chain_decl))
         lifted->chain = incoming_value(state, cfun->static_chain_decl);
     tree result = DECL_RESULT(cfun->decl);

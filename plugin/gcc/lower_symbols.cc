@@ -113,6 +113,7 @@ tree declare_function(const draft_function *drafted)
         add_attribute(decl, "cold");
     DECL_STATIC_CONSTRUCTOR(decl) = drafted->is_constructor;
     DECL_UNINLINABLE(decl) = lookup_attribute("noinline", DECL_ATTRIBUTES(decl)) != NULL_TREE;
+    DECL_DISREGARD_INLINE_LIMITS(decl) |= drafted->is_inlined && !DECL_UNINLINABLE(decl);
     cgraph_node::get_create(decl);
     return decl;
 }

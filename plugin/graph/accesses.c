@@ -272,6 +272,11 @@ void facts_refresh(site_facts *facts)
     facts->streams.count = 0;
     facts->stmts = ARENA_ARRAY(facts->area->memory, conduct, facts->area->id_span);
     record_frame(facts, facts->tree->all.at[0]);
+    /* glibc's headers look into a FILE directly for feof_unlocked() and the like. */
+    VEC_EACH(use, facts->streams)
+        VEC_EACH(made, facts->all)
+            if (extent_base(facts, made->origin) == use.stream)
+                does(facts, made->at, DOES_ORDERED | DOES_SYSTEM);
 }
 
 site_facts *facts_gather(const scope *area)

@@ -13,8 +13,8 @@ pointsto *pointsto_new(ir_unit *unit);
 /* Whether two pointers, in any functions and at any times, may lead into one object. */
 bool pointsto_may_share(pointsto *solution, ir_operand a, ir_operand b);
 /* The same for the values that two pointers hold at one moment in one call of `function`, where both
-   definitions dominate that moment. Sharper: it knows buffers that are swapped, restrict parameters that
-   are written, and arguments that differ in every call. */
+   definitions dominate that moment. Sharper: it knows buffers that are swapped, and arguments that differ in
+   every call. */
 bool pointsto_may_share_now(pointsto *solution, const ir_function *function, ir_operand a, ir_operand b);
 /* Whether code outside the unit could reach what this pointer leads to, itself or by calling back. */
 bool pointsto_escapes(pointsto *solution, ir_operand pointer);

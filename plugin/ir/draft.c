@@ -54,6 +54,11 @@ draft_function *draft_clone(draft *code, ir_function *source, const char *suffix
     return named(add_function(code, DRAFT_CLONE, source), suffix, source->result);
 }
 
+void draft_inline(draft_function *clone)
+{
+    clone->is_inlined = true;
+}
+
 draft_function *draft_helper(draft *code, const char *name, ir_type result, bool is_cold)
 {
     draft_function *helper = named(add_function(code, DRAFT_HELPER, NULL), name, result);

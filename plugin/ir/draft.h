@@ -33,6 +33,8 @@ draft_function *draft_constructor(draft *code, const char *name);
    through diversions, and a value of the function that they assign is assigned for the original code too. */
 draft_function *draft_edit(draft *code, ir_function *function);
 
+/* Asks for a clone to be inlined whatever its size. */
+void draft_inline(draft_function *clone);
 /* Appends a parameter to an outline or a clone. */
 ir_value *draft_parameter(draft_function *function, ir_type type);
 ir_value *draft_variable(draft_function *function, ir_type type);

@@ -83,6 +83,7 @@ struct draft_function {
     ir_function *source; /* NULL in a helper */
     ir_function *handle; /* what operands call it. An outline's or a clone's symbol is only its suffix */
     bool is_cold, is_constructor;
+    bool is_inlined;
     ir_values parameters; /* those that a clone adds to its source's */
     VEC(draft_sharing) shared;
     draft_blocks blocks;

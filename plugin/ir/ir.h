@@ -57,6 +57,7 @@ struct ir_value {
     ir_function *function;
     ir_stmt *definition; /* NULL for a parameter or an uninitialised value */
     int32_t parameter;   /* its position, or -1 */
+    bool is_restrict;    /* a parameter that is declared so */
     ir_stmts uses;       /* one entry for each mention, those inside an ir_ref too */
     void *origin;
 };

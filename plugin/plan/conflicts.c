@@ -16,6 +16,18 @@ static bool is_input(const site_facts *facts, root origin)
                                        !frame_computes(facts->tree, origin.context, origin.pointer.value));
 }
 
+static bool is_parameter(root origin)
+{
+    return origin.pointer.kind == IR_VALUE && origin.pointer.value->parameter >= 0;
+}
+
+/* What is written and reached through a restrict parameter is reached through no other, nor by name. */
+static bool is_restricted(root a, root b)
+{
+    return is_parameter(a) && a.pointer.value->is_restrict &&
+           (is_parameter(b) || b.pointer.kind == IR_ADDRESS);
+}
+
 bool roots_may_share(const site_facts *facts, root a, root b)
 {
     pointsto *pointers = facts->area->graph->pointers;
@@ -25,7 +37,8 @@ bool roots_may_share(const site_facts *facts, root a, root b)
     if (roots_equal(facts, a, b))
         return true;
     if (is_input(facts, a) && is_input(facts, b))
-        return pointsto_may_share_now(pointers, facts->area->function, a.pointer, b.pointer);
+        return !is_restricted(a, b) && !is_restricted(b, a) &&
+               pointsto_may_share_now(pointers, facts->area->function, a.pointer, b.pointer);
     return pointsto_may_share(pointers, a.pointer, b.pointer);
 }
 

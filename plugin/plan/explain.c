@@ -22,10 +22,12 @@ static const char *describe(const plan *site, const site_access *made)
 static const char *advice(const plan *site, conflict pair)
 {
     if (!roots_equal(site->facts, pair.a->origin, pair.b->origin))
-        return "; if they are different objects, declare the pointers restrict";
+        return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
+                   ? ""
+                   : "; if they are different objects, pass them as restrict parameters";
     if (!site->area->loop)
         return "";
-    if (!pair.a->bytes.address->varies && span_bounded(pair.a->bytes))
+    if (!pair.a->bytes.address->varies && span_bounded(pair.a->bytes) && pair.a->id < pair.b->id)
         return "; if it is scratch space, declare it inside the loop";
     return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
                ? ""

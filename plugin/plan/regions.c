@@ -73,35 +73,13 @@ static int8_t region_for(plan *site, grouping groups, const group *memory)
     return new_region(site, memory->window);
 }
 
-/* A carried window is stored back whole, so nothing else may write between its members either. */
-static void guard_whole_window(plan *site, grouping groups, const group *memory)
-{
-    term_pool *pool = site->facts->pool;
-    const term *edges = NULL;
-    VEC_EACH(member, memory->members) {
-        if (!in_body(site, member))
-            continue;
-        const term *last =
-            term_offset(pool, term_binary(pool, PAR_ADD, member->bytes.address, member->bytes.size), -1);
-        const term *own = term_set(pool, PAR_EITHER, member->bytes.address, last);
-        edges = edges ? term_set(pool, PAR_EITHER, edges, own) : own;
-    }
-    span hull = {term_set(pool, PAR_BETWEEN, edges, edges), term_constant(pool, 1)};
-    VEC_EACH(other, site->facts->all)
-        VEC_EACH(member, memory->members)
-            if (other->writes && groups.of[other->id] != memory &&
-                roots_may_share(site->facts, other->origin, member->origin))
-                guard_check(site->tables, hull, other->bytes, PAR_APART);
-}
-
 static void open_window(plan *site, grouping groups, group *memory)
 {
     memory->region = region_for(site, groups, memory);
     if (is_treated(memory, PAR_SCRATCH))
         guard_region(site->tables, memory->cover, memory->region);
     site->filled_regions |= (uint32_t)memory->is_filled << memory->region;
-    if (is_treated(memory, PAR_CARRIED))
-        guard_whole_window(site, groups, memory);
+
     VEC_EACH(member, memory->members) {
         if (!in_body(site, member))
             continue;
