@@ -40,7 +40,7 @@ LDADD = libcore.la $(CHECK_LIBS)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE bootstrap doc plugin/exports.map setup.cfg .clang-format .clang-tidy .ci/run
+EXTRA_DIST = README NEWS LICENSE bootstrap doc plugin/exports.map setup.cfg .clang-format .clang-tidy .ci/run
 
 include footprint/Makefile.inc
 include runtime/Makefile.inc

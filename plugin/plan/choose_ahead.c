@@ -30,7 +30,10 @@ static bool is_long(const chooser *state, duration time)
 static bool is_long_call(const chooser *state, const ir_stmt *stmt)
 {
     const library_call *known = graph_library(state->graph, stmt);
-    return stmt->op == IR_CALL && (!known || known->callback >= 0) &&
+    const ir_function *callee = ir_callee(stmt);
+    bool is_ours = !callee || ir_has_body(callee) || (callee->traits & IR_INDEPENDENT);
+    return stmt->op == IR_CALL &&
+           (known ? known->callback >= 0 : is_ours || !(callee->traits & IR_FROM_SYSTEM)) &&
            is_long(state, cost_of_stmt(state->costs, stmt));
 }
 
@@ -105,8 +108,8 @@ static bool is_left_to_other_sites(const chooser *state, subject *work)
         whole += runs * cost_of_stmt(state->costs, stmt).typical;
         shared += runs * chooser_shared_work(state, stmt);
     }
-    work->is_filler = shared > mostly_shared * whole && !chooser_is_forced(state);
-    return work->is_filler && !follows_a_task(state, work);
+    work->is_filler = shared > mostly_shared * whole;
+    return work->is_filler && (chooser_is_forced(state) || !follows_a_task(state, work));
 }
 
 /* A task cannot start inside another's segment, which the program may skip. */

@@ -154,5 +154,7 @@ double choose_loop(chooser *state, const ir_loop *loop)
     }
     chooser_accept(state, site, at, pattern_of(choice->proposed, loop, site->needed),
                    "loop runs in parallel");
-    return site->serial < site->work ? whole * (1 - site->serial / site->work) : 0;
+    /* Short iterations only pay if there are many, which nothing here can know. */
+    double odds = site->work < 3 * cheap_iteration && !chooser_is_forced(state) ? 0.5 : 1;
+    return site->serial < site->work ? odds * whole * (1 - site->serial / site->work) : 0;
 }

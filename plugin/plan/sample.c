@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-/* Samples of a few hundred iterations show every conflict that does not depend on a constant's size. */
+/* A few iterations show every conflict that does not depend on a constant's size. */
 enum { SAMPLES = 6, FEWEST_TRIPS = 6, MOST_TRIPS = 24, OBJECT_SPACING_BITS = 36 };
 
 struct sampler {
@@ -32,7 +32,7 @@ static uint64_t scramble(uint64_t key)
    large ones. Every pointer leads to an object of its own. */
 static int64_t made_up(uint32_t sample, uint64_t key, bool is_pointer)
 {
-    static const int64_t sizes[] = {2, 8, 32, 128};
+    static const int64_t sizes[] = {5, 8, 32, 128};
     if (is_pointer)
         return (int64_t)((scramble(key) % (1U << 24) + 1) << OBJECT_SPACING_BITS);
     return sample ? sizes[scramble(key * SAMPLES + sample) % G_N_ELEMENTS(sizes)] : 32;
@@ -51,6 +51,13 @@ static bool read_made_up(void *context, const par_term *load, uint64_t address, 
     return true;
 }
 
+/* A sample so small that an access never happens says nothing about it. */
+static bool touches_something(const survey *state, unsigned region, uint64_t trips)
+{
+    uint64_t low = 0, high = 0;
+    return !survey_extent(state, region, 0, trips, &low, &high) || high > low;
+}
+
 static bool holds_in(const sampler *samples, const guard *tables, survey *state, uint32_t sample)
 {
     int64_t *inputs = ARENA_ARRAY(tables->memory, int64_t, tables->inputs.count + 1);
@@ -63,7 +70,8 @@ static bool holds_in(const sampler *samples, const guard *tables, survey *state,
     int64_t constant = 0;
     if (samples->trips && term_is_constant(samples->trips, &constant))
         trips = MIN(trips, (uint64_t)MAX(constant, 1));
-    return survey_batch(state, 0, trips) == trips;
+    return survey_batch(state, 0, trips) == trips && touches_something(state, 0, trips) &&
+           touches_something(state, 1, trips);
 }
 
 static bool try_samples(const sampler *samples, span a, span b, par_demand demand)
@@ -71,6 +79,8 @@ static bool try_samples(const sampler *samples, span a, span b, par_demand deman
     arena *scratch = arena_new();
     guard *tables = guard_new(scratch, 0);
     guard_check(tables, a, b, demand);
+    guard_region(tables, a, 0);
+    guard_region(tables, b, 1);
     tables->trips = guard_term(tables, samples->trips ? samples->trips : term_any(samples->facts->pool));
     par_footprint footprint = guard_footprint(tables);
     survey *state = guard_too_large(tables) ? NULL : survey_new(&footprint);
