@@ -18,10 +18,7 @@ extern "C" {
 #include "profile/profile.h"
 }
 
-#pragma GCC visibility push(default)
 int plugin_is_GPL_compatible;
-extern "C" int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version);
-#pragma GCC visibility pop
 
 namespace
 {

@@ -18,7 +18,7 @@ typedef struct {
 static void order_blocks(ir_function *function)
 {
     ir_blocks *blocks = &function->blocks;
-    g_autofree visit *stack = g_new(visit, blocks->count);
+    visit *stack = g_new(visit, blocks->count);
     VEC_EACH(block, *blocks)
         block->id = UNREACHABLE;
 
@@ -40,6 +40,7 @@ static void order_blocks(ir_function *function)
             stack[depth++] = (visit){next, next->successors.count};
         }
     }
+    g_free(stack);
 
     blocks->count -= first;
     for (uint32_t i = 0; i < blocks->count; i++) {
@@ -65,7 +66,7 @@ static void order_predecessors(ir_block *block)
     uint32_t count = block->predecessors.count;
     if (count < 2)
         return;
-    g_autofree arrival *arrivals = g_new(arrival, count);
+    arrival *arrivals = g_new(arrival, count);
     uint32_t kept = 0;
     VEC_EACH(edge, block->predecessors)
         if (edge->from->id != UNREACHABLE)
@@ -76,7 +77,7 @@ static void order_predecessors(ir_block *block)
     for (uint32_t i = 0; i < kept; i++)
         block->predecessors.at[i] = arrivals[i].edge;
 
-    g_autofree ir_operand *old = g_new(ir_operand, count);
+    ir_operand *old = g_new(ir_operand, count);
     VEC_EACH(phi, block->stmts) {
         if (phi->op != IR_PHI)
             break;
@@ -85,6 +86,8 @@ static void order_predecessors(ir_block *block)
         for (uint32_t i = 0; i < kept; i++)
             phi->args.at[i] = old[arrivals[i].old_position];
     }
+    g_free(old);
+    g_free(arrivals);
 }
 
 static void list_value(ir_value *value)
@@ -165,8 +168,8 @@ static void find_dominators(const ir_function *function)
 /* A dominator precedes its subtree, so sizes add up backwards and intervals are handed out forwards. */
 static void number_dominator_tree(const ir_function *function)
 {
-    g_autofree uint32_t *descendants = g_new0(uint32_t, function->blocks.count);
-    for (uint32_t i = function->blocks.count - 1; i > 0; i--)
+    uint32_t *descendants = g_new0(uint32_t, function->blocks.count);
+    for (uint32_t i = function->blocks.count; i-- > 1;)
         descendants[function->blocks.at[i]->dominator->id] += descendants[i] + 1;
     VEC_EACH(block, function->blocks) {
         if (!block->dominator)
@@ -174,6 +177,7 @@ static void number_dominator_tree(const ir_function *function)
         block->dominator_in = block->dominator_out = block->dominator->dominator_out + 1;
         block->dominator->dominator_out += descendants[block->id] + 1;
     }
+    g_free(descendants);
 }
 
 static bool is_back_edge(const ir_edge *edge)
@@ -219,7 +223,7 @@ static void claim_blocks(ir_loop *loop, ir_block *latch, ir_block **stack)
 
 static void find_loops(ir_function *function)
 {
-    g_autofree ir_block **stack = g_new(ir_block *, function->blocks.count);
+    ir_block **stack = g_new(ir_block *, function->blocks.count);
     VEC_EACH(block, function->blocks) {
         ir_loop *loop = NULL;
         VEC_EACH(edge, block->predecessors) {
@@ -232,6 +236,7 @@ static void find_loops(ir_function *function)
             claim_blocks(loop, edge->from, stack);
         }
     }
+    g_free(stack);
 }
 
 static void list_in_loops(ir_block *block)

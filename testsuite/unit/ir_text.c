@@ -112,9 +112,10 @@ END_TEST
 START_TEST(a_text_cut_short_is_read_or_refused)
 {
     for (size_t length = 0; length < sizeof every_form; length++) {
-        g_autofree char *text = g_strndup(every_form, length);
+        char *text = g_strndup(every_form, length);
         const char *error = NULL;
         ir_unit *unit = ir_parse(text, &error);
+        g_free(text);
         if (unit)
             arena_free(unit->memory);
         else

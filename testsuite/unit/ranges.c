@@ -92,7 +92,7 @@ static ir_unit *lift(const char *file, const char *level)
     dump_passes(file, level, folder);
     g_autofree char *text = take_ir(folder);
     ir_unit *unit = parse_unit(text);
-    g_autofree char *printed = g_strdup(ir_print(unit));
+    char *printed = arena_printf(unit->memory, "%s", ir_print(unit));
     ck_assert_msg(strcmp(g_strchomp(text), g_strchomp(printed)) == 0, "%s reads back differently", file);
     return unit;
 }
