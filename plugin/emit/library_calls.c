@@ -69,7 +69,7 @@ static void write_copy(writer *out, task_call call)
     }
     if (call.displacements[call.stmt->args.count].kind != IR_NONE)
         draft_displace(copy, DRAFT_DEST, call.displacements[call.stmt->args.count]);
-    int into = call.known->returns_into;
+    int8_t into = call.known->returns_into;
     if (into < 0 || call.displacements[into].kind == IR_NONE || !ir_result(call.stmt))
         return;
     draft_block *done = write_label(out);

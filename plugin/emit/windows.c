@@ -55,7 +55,7 @@ static ir_operand size_of(writer *out, const site_access *made)
 {
     const library_access *touch = made->touch;
     const ir_operand *arguments = made->at.stmt->args.at;
-    if (made->ref)
+    if (!touch)
         return word(made->ref->size);
     if (touch->extent == EXTENT_FIXED)
         return word(touch->bytes);

@@ -93,18 +93,16 @@ draft_block *write_bail_label(writer *out)
 
 void write_phi_moves(writer *out, const ir_edge *edge, bool (*wanted)(const writer *, const ir_stmt *))
 {
-    ir_values held = {0};
+    ir_value **held = ARENA_ARRAY(out->owner->site->area->memory, ir_value *, edge->to->stmts.count);
     VEC_EACH(phi, edge->to->stmts) {
         if (phi->op != IR_PHI || (wanted && !wanted(out, phi)))
             continue;
-        ir_value *temporary = draft_variable(out->function, phi->dest.type);
-        draft_assign(out->block, temporary, ir_phi_argument(phi, edge));
-        VEC_PUSH(out->owner->site->area->memory, held, temporary);
+        held[phi_index] = draft_variable(out->function, phi->dest.type);
+        draft_assign(out->block, held[phi_index], ir_phi_argument(phi, edge));
     }
-    uint32_t next = 0;
     VEC_EACH(phi, edge->to->stmts)
-        if (phi->op == IR_PHI && (!wanted || wanted(out, phi)))
-            draft_assign(out->block, ir_result(phi), ir_use(held.at[next++]));
+        if (held[phi_index])
+            draft_assign(out->block, ir_result(phi), ir_use(held[phi_index]));
 }
 
 void write_terminator(writer *out, const ir_stmt *terminator, draft_block **targets)

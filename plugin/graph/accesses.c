@@ -142,6 +142,11 @@ static uint32_t release_deeds(site_facts *facts, occurrence at)
     return DOES_FREE | (freed & OLDER_MEMORY ? DOES_RELEASE : 0);
 }
 
+static uint32_t stack_deeds(const site_facts *facts)
+{
+    return facts->area->loop ? DOES_MOVE_STACK : DOES_ORDERED;
+}
+
 static uint32_t role_deeds(site_facts *facts, occurrence at, const library_call *known)
 {
     const char *symbol = ir_callee(at.stmt)->symbol;
@@ -149,8 +154,8 @@ static uint32_t role_deeds(site_facts *facts, occurrence at, const library_call 
     case LIBRARY_ALLOCATES:
         facts_of(facts, frame_top(at))->writes |=
             privacy_of_pointer(facts->private, at.context, at.stmt->dest).objects & ~OLDER_MEMORY;
-        if (!known->disposer) /* a stack frame's memory cannot be handed to the tail */
-            return at.context->parent ? 0 : DOES_ORDERED;
+        if (!known->disposer) /* alloca's memory outlives the iteration; a variable-length array's does not */
+            return at.context->parent ? 0 : strcmp(symbol, "alloca") == 0 ? DOES_ORDERED : stack_deeds(facts);
         return DOES_ALLOCATE | (at.stmt->may_throw ? DOES_FAIL : 0);
     case LIBRARY_REALLOCATES:
         if ((release_deeds(facts, at) & DOES_RELEASE) || strcmp(symbol, "realloc") != 0) {
@@ -170,7 +175,7 @@ static uint32_t role_deeds(site_facts *facts, occurrence at, const library_call 
         return DOES_USE_LOCALE;
     case LIBRARY_COMPUTES:
         if (!at.context->parent && strncmp(symbol, "stack_", strlen("stack_")) == 0)
-            return DOES_ORDERED;
+            return stack_deeds(facts);
         return known->accesses.count && known->cost_ns > 0 ? DOES_USE_LOCALE : 0;
     case LIBRARY_ERRNO:
         return at.context->parent ? 0 : DOES_ORDERED;
@@ -194,7 +199,7 @@ static void record_library(site_facts *facts, occurrence at, const library_call 
                             .touch = touch,
                             .reads = touch->reads,
                             .writes = touch->writes,
-                            .immovable = known->ends_in == touch->argument};
+                            .immovable = known->ends_in == (int8_t)touch->argument};
         record(facts, made, argument_spot(facts, at, touch->argument));
     }
 }

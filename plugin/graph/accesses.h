@@ -18,6 +18,7 @@ typedef struct {
     const library_access *touch; /* instead of `ref`, when a library function makes it */
     root origin;
     span bytes;
+    const term *unbounded; /* its address, if that has no bounds of its own */
     bool reads, writes;
     bool assumed;   /* its bounds are those of its array or object, which a stray task could pass */
     bool guessed;   /* its bounds are only likely */
@@ -42,7 +43,8 @@ typedef enum {
     DOES_WAIT = 1 << 10, /* par_independent */
     DOES_FLOAT = 1 << 11,
     DOES_SYSTEM = 1 << 12, /* LIBRARY_ORDERED, which may change files or rand()'s state */
-    DOES_FREE = 1 << 13
+    DOES_FREE = 1 << 13,
+    DOES_MOVE_STACK = 1 << 14 /* for a variable-length array of the scope itself */
 } deed;
 
 /* What a statement of the scope does, with its callees. */

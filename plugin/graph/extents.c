@@ -162,6 +162,8 @@ void extent_find(const site_facts *facts, site_access *made)
     }
     if (!span_bounded(made->bytes))
         stay_in_member(facts, made);
+    if (!term_bounded(made->bytes.address))
+        made->unbounded = made->bytes.address;
     if (!span_bounded(made->bytes))
         enclose(facts, made);
 }

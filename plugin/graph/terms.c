@@ -370,3 +370,24 @@ const term *term_least(term_pool *pool, const term *t)
     const term *a = term_least(pool, t->a), *b = term_least(pool, t->b);
     return a && b ? term_binary(pool, t->op, a, b) : NULL;
 }
+
+const term *term_exact_part(term_pool *pool, const term *t)
+{
+    sum total = {.count = 0};
+    add_term(&total, t, 1);
+    total.constant = 0;
+    for (uint32_t i = 0; i < total.count; i++)
+        total.at[i].factor = total.at[i].atom->inexact ? 0 : total.at[i].factor;
+    return from_sum(pool, &total);
+}
+
+const term *term_next(term_pool *pool, const term *t)
+{
+    if (!t->varies || t->op == PAR_INDEX)
+        return t->varies ? term_offset(pool, t, 1) : t;
+    const term *a = term_next(pool, t->a), *b = t->b ? term_next(pool, t->b) : NULL;
+    if (t->op == PAR_ADD || t->op == PAR_MUL)
+        return term_binary(pool, t->op, a, b);
+    return intern(
+        pool, (term){.op = t->op, .bits = t->bits, .flags = t->flags, .a = a, .b = b, .number = t->number});
+}

@@ -46,6 +46,11 @@ const term *term_chain(term_pool *pool, const term *first, int64_t offset);
 /* The term that a set starts from, as far as its form shows; else NULL. */
 const term *term_least(term_pool *pool, const term *t);
 
+/* The addends of a sum that are one number in each iteration, without its constant. */
+const term *term_exact_part(term_pool *pool, const term *t);
+/* An exact term as it is in the next iteration. */
+const term *term_next(term_pool *pool, const term *t);
+
 bool term_bounded(const term *t);
 /* One number, the same in every iteration. */
 bool term_fixed(const term *t);

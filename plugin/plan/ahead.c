@@ -101,6 +101,31 @@ static bool can_run_elsewhere(plan *site)
     return true;
 }
 
+/* A task may repeat a read after the program has passed it, so what it reads must still exist then. */
+static bool rereads_living_memory(plan *site)
+{
+    VEC_EACH(member, site->facts->all) {
+        const role *part = plan_role(site, member->top);
+        if (!part->in_body || part->stretch)
+            continue;
+        VEC_EACH(stmt, site->area->stmts) {
+            bool ends_it = stmt->op == IR_CLOBBER &&
+                           (stmt->dest.kind != IR_MEMORY || member->origin.pointer.kind != IR_ADDRESS ||
+                            stmt->dest.ref->base.kind != IR_ADDRESS ||
+                            stmt->dest.ref->base.object == member->origin.pointer.object);
+            bool frees = (facts_of(site->facts, stmt)->deeds & DOES_RELEASE) &&
+                         member->origin.pointer.kind != IR_ADDRESS;
+            if ((ends_it || frees) && !plan_role(site, stmt)->stretch &&
+                scope_may_follow(site->area, member->top, stmt))
+                return plan_refuse(
+                    site, arena_printf(site->area->memory,
+                                       "it needs what line %u reads from memory that may be gone by then",
+                                       member->top->location.line));
+        }
+    }
+    return true;
+}
+
 static bool is_small_object(const group *memory)
 {
     ir_operand base = memory->members.at[0]->origin.pointer;
@@ -118,7 +143,7 @@ static bool choose_windows(plan *site, grouping groups, bool speculative)
             repeats_write |= member->writes && part->in_body && !part->stretch;
         }
         bool must = speculative || repeats_write, fits = write && group_fits_window(site, memory);
-        if (write && must && !fits)
+        if (write && must && !fits && (repeats_write || site->forks || !group_try_replica(site, memory)))
             return plan_refuse(site, explain_unbuffered(site, write));
         if (fits && (must || (is_small_object(memory) && !site->forks))) {
             memory->kept = KEPT_IN_WINDOW;
@@ -165,7 +190,7 @@ bool ahead_plan(plan *site, ir_stmts subject, bool isolated)
     VEC_EACH(stmt, site->area->stmts)
         plan_role(site, stmt)->in_body = slice[scope_slot(site->area, stmt)];
     segments_find(site);
-    if (!keep_last_segment(site, found, subject) || !can_run_elsewhere(site))
+    if (!keep_last_segment(site, found, subject) || !can_run_elsewhere(site) || !rereads_living_memory(site))
         return false;
 
     grouping groups = groups_form(site, found, true);

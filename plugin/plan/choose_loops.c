@@ -54,7 +54,7 @@ static const char *pattern_of(proposals proposed, const ir_loop *loop, uint32_t 
         if (request.loop == loop && (needed >> request.action & 1) &&
             (!best || request.action > best->action))
             best = &proposed.at[request_index];
-    return best->pattern;
+    return best ? best->pattern : "";
 }
 
 static bool is_plain(const plan *site)

@@ -132,7 +132,7 @@ static site_access *load_of_update(const site_facts *facts, const site_access *s
     return NULL;
 }
 
-void groups_guess_counters(const plan *site)
+static void guess_counters(const plan *site)
 {
     VEC_EACH(store, site->facts->all) {
         site_access *load = load_of_update(site->facts, store);
@@ -144,6 +144,41 @@ void groups_guess_counters(const plan *site)
             term_binary(site->facts->pool, PAR_AT_LEAST, address, base);
         load->guessed = store->guessed = true;
     }
+}
+
+/* The bytes from where this iteration's part of an array starts to where the next one's does. */
+static bool own_part(const plan *site, const site_access *member, span *part)
+{
+    term_pool *pool = site->facts->pool;
+    const term *start = member->unbounded && member->ref ? term_exact_part(pool, member->unbounded) : NULL;
+    if (!start || !start->varies || start->scattered || member->immovable)
+        return false;
+    int64_t size = 0;
+    *part = (span){start, term_binary(pool, PAR_SUB, term_next(pool, start), start)};
+    return !term_is_constant(part->size, &size) || size > 2 * member->ref->size;
+}
+
+static void guess_own_parts(const plan *site)
+{
+    term_pool *pool = site->facts->pool;
+    span written, part;
+    VEC_EACH(write, site->facts->all) {
+        if (!write->writes || write->guessed || !own_part(site, write, &written))
+            continue;
+        VEC_EACH(member, site->facts->all) {
+            if (!own_part(site, member, &part) || part.address != written.address)
+                continue;
+            const term *last = term_offset(pool, term_next(pool, part.address), -member->ref->size);
+            member->bytes.address = term_set(pool, PAR_BETWEEN, part.address, last);
+            member->guessed = true;
+        }
+    }
+}
+
+void groups_guess_bounds(const plan *site)
+{
+    guess_counters(site);
+    guess_own_parts(site);
 }
 
 static void give_window(group *memory, par_treatment treatment, int64_t width)
@@ -188,6 +223,23 @@ static bool all_measurable(const plan *site, const group *memory)
     VEC_EACH(member, memory->members)
         if (!is_measurable(member) && !plan_role(site, member->top)->ordered)
             return false;
+    return true;
+}
+
+static bool can_be_watched(const plan *site, const group *memory)
+{
+    /* A call's destination would be claimed before the callee, which may read it or move it, has run. */
+    VEC_EACH(member, memory->members)
+        if (member->position < 0 && frame_callees(member->at.context, member->at.stmt).count)
+            return false;
+    return all_measurable(site, memory);
+}
+
+bool group_try_replica(const plan *site, group *memory)
+{
+    if (!can_be_watched(site, memory) || !has_one_fixed_root(site, memory))
+        return false;
+    give_window(memory, PAR_VALIDATED, 0);
     return true;
 }
 
@@ -275,15 +327,11 @@ bool group_try_validation(plan *site, group *memory)
 {
     bool may_guess = site->allowed & 1U << ACTION_SPECULATE,
          may_copy = site->allowed & 1U << ACTION_PRIVATISE;
-    if (!all_measurable(site, memory))
+    if (!can_be_watched(site, memory))
         return false;
     double tracking = 0;
-    VEC_EACH(member, memory->members) {
-        /* Its place would be claimed before the callee, which may read it or move it, has run. */
-        if (member->position < 0 && frame_callees(member->at.context, member->at.stmt).count)
-            return false;
+    VEC_EACH(member, memory->members)
         tracking += track_cost * runs_of(site, member->at);
-    }
     bool is_sparse = tracking <= most_tracking * site->work;
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);

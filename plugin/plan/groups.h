@@ -38,7 +38,11 @@ bool group_try_sum(const plan *site, group *memory);
 bool group_try_scratch(plan *site, group *memory);
 bool group_try_validation(plan *site, group *memory);
 
-/* Takes it that a counter's index is not negative, which its window will check. */
-void groups_guess_counters(const plan *site);
+/* For a task that runs alone: a window that grows to whatever it touches. */
+bool group_try_replica(const plan *site, group *memory);
+
+/* Takes it that a counter's index is not negative, and that an iteration keeps to its own part of an array.
+   A window must then check that. */
+void groups_guess_bounds(const plan *site);
 
 #endif

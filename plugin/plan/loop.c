@@ -237,7 +237,7 @@ bool loop_plan(plan *site)
     VEC_EACH(stmt, area->stmts)
         site->work += plan_weight(site, stmt);
     conflicts_settle_loads(site);
-    groups_guess_counters(site);
+    groups_guess_bounds(site);
     if (!conflicts_find(site, &found))
         return false;
     const dependences *graph = dependences_new(site, found);

@@ -35,8 +35,8 @@ bool regions_may_bail(const plan *site, grouping groups, conflicts found)
 {
     VEC_EACH(member, site->facts->all) {
         const group *memory = groups.of[member->id];
-        if (in_body(site, member) && (needs_check(site, memory, member) || is_treated(memory, PAR_TRACKED) ||
-                                      is_treated(memory, PAR_VALIDATED)))
+        if (in_body(site, member) && (member->guessed || needs_check(site, memory, member) ||
+                                      is_treated(memory, PAR_TRACKED) || is_treated(memory, PAR_VALIDATED)))
             return true;
     }
     VEC_EACH(pair, found)
@@ -143,6 +143,11 @@ static bool guard_pair(plan *site, grouping groups, conflict pair)
     return true;
 }
 
+static bool is_unchecked_guess(const plan *site, const site_access *member)
+{
+    return member->guessed && !site->handlings[member->id].checked;
+}
+
 static void guard_streams(plan *site)
 {
     for (int reads = 1; reads >= 0; reads--)
@@ -163,9 +168,9 @@ bool regions_assign(plan *site, grouping groups, conflicts found)
             open_window(site, groups, windowed);
     raise_fences(site, found);
     VEC_EACH(pair, found) {
-        if ((pair.a->guessed && !site->handlings[pair.a->id].checked && pair.how == MEET_UNLESS_APART) ||
-            (pair.b->guessed && !site->handlings[pair.b->id].checked && pair.how == MEET_UNLESS_APART))
-            return plan_refuse(site, explain_conflict(site, pair));
+        if (is_unchecked_guess(site, pair.a) || is_unchecked_guess(site, pair.b))
+            if (pair.how != MEET_ANYWHERE && (in_body(site, pair.a) || in_body(site, pair.b)))
+                return plan_refuse(site, explain_conflict(site, pair));
         if (!guard_pair(site, groups, pair))
             return false;
     }

@@ -98,7 +98,7 @@ void segments_find(plan *site)
 static bool is_free(const plan *site, const ir_stmt *stmt, uint32_t depth)
 {
     enum { MAX_DEPTH = 6 };
-    if (!scope_has(site->area, stmt) || scope_carries(site->area, stmt))
+    if (!stmt || !scope_has(site->area, stmt) || scope_carries(site->area, stmt))
         return true;
     bool harmless =
         stmt->op <= IR_SELECT && stmt->op != IR_DIV && stmt->op != IR_MOD && stmt->dest.kind == IR_VALUE;
@@ -216,6 +216,14 @@ static bool hand_over_objects(plan *site, bool leaves)
                 visible |= privacy_of_pointer(private, own, ir_use(result)).objects;
     visible = visible == ALL_MEMORY ? 0 : visible;
     visible |= privacy_held_by(private, in_tail | visible | OLDER_MEMORY);
+    VEC_EACH(stretch, site->segments) {
+        VEC_EACH(stmt, stretch->stmts) {
+            const conduct *doing = facts_of(site->facts, stmt);
+            if ((doing->deeds & DOES_MOVE_STACK) && (leaves || (plan_deeds(site, false) & DOES_MOVE_STACK) ||
+                                                     (doing->writes & (in_tail | visible))))
+                return plan_refuse(site, "the part that runs in order needs its variable-length array");
+        }
+    }
     VEC_EACH(object, locals) {
         object_set bit = privacy_of_pointer(private, own, ir_address(object, 0)).objects;
         if ((visible & bit) || ((in_tail & bit) && object->size > LARGEST_HANDED_OBJECT))
