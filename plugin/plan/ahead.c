@@ -92,6 +92,8 @@ static bool can_run_elsewhere(plan *site)
             unknown = stmt;
     VEC_EACH(stmt, site->area->stmts) {
         const role *part = plan_role(site, stmt);
+        if (part->in_body && (facts_of(site->facts, stmt)->deeds & barred) == DOES_RELEASE)
+            return plan_refuse(site, "it frees older memory, which must happen in order");
         if (part->in_body && (facts_of(site->facts, stmt)->deeds & barred))
             return plan_refuse(site, explain_obstacle(site, stmt));
         bool repeats_arithmetic = !part->stretch && (facts_of(site->facts, stmt)->deeds & DOES_FLOAT);

@@ -2,6 +2,8 @@
 
 #include "ir/query.h"
 
+enum { IN_ORDER = EFFECT_ORDERED | EFFECT_THREAD | EFFECT_INPUT | EFFECT_RANDOM };
+
 static const char *callee_name(const ir_stmt *call)
 {
     return ir_callee(call) ? ir_callee(call)->name : "a function pointer";
@@ -51,7 +53,15 @@ static const char *explain_cause(arena *memory, const unit_graph *graph, const i
     if (cause->op != IR_CALL)
         return arena_printf(memory, "line %u uses asm, errno, or an object that is volatile or thread-local",
                             line);
-    if (graph_library(graph, cause) || (callee && ir_has_body(callee)))
+    if (!callee)
+        return arena_printf(memory, "the function that line %u calls through a pointer is not known", line);
+    if (!graph_library(graph, cause) && ir_has_body(callee))
+        VEC_EACH(inner, callee->stmts)
+            if (!graph_doomed(graph, inner->block) && (graph_effects(graph, inner) & IN_ORDER) &&
+                (!ir_callee(inner) ||
+                 graph->summaries[ir_callee(inner)->id].component != graph->summaries[callee->id].component))
+                return explain_cause(memory, graph, inner);
+    if (graph_library(graph, cause) || ir_has_body(callee))
         return arena_printf(memory, "the call of '%s' at line %u must run in order", callee_name(cause),
                             line);
     return arena_printf(memory,

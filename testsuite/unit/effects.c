@@ -1,7 +1,7 @@
 /* Summaries of functions, and doomed blocks. */
 #include "graph/effects.h"
 
-#include "graph_fixture.h"
+#include "fixture.h"
 
 static const char prelude[] = "object @global static size 8\n"
                               "object @own static size 8 thread_local\n"

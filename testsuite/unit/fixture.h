@@ -16,6 +16,12 @@ static inline ir_unit *parse_unit(const char *text)
     return unit;
 }
 
+static inline ir_unit *parse_parts(const char *first, const char *second)
+{
+    g_autofree char *text = g_strconcat(first, second, NULL);
+    return parse_unit(text);
+}
+
 static inline ir_function *function_named(const ir_unit *unit, const char *name)
 {
     VEC_EACH(function, unit->functions)

@@ -1,7 +1,7 @@
 /* The library table, fitted to calls. */
 #include "graph/library.h"
 
-#include "graph_fixture.h"
+#include "fixture.h"
 
 static const library_call *describe(const char *declaration, const char *format, const char *arguments)
 {

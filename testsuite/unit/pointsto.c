@@ -1,7 +1,7 @@
 /* Points-to. Each case asks about the values named a and b. */
 #include "graph/pointsto.h"
 
-#include "graph_fixture.h"
+#include "fixture.h"
 #include "ir/query.h"
 
 static const char prelude[] = "object @x static size 32 address_taken\n"
