@@ -69,8 +69,23 @@ static void restart_probes(par_run *run)
     probe_restart(&run->probes, frame, frame >= stack.low && frame < stack.high ? stack.high : frame);
 }
 
+/* Millions of hand-overs would show a test nothing new, and take minutes. */
+static void limit_forcing(par_run *run, par_site *site)
+{
+    enum { MOST_FORCED_RUNS = 10000, LATER_THRESHOLD = 10 * MICROSECOND };
+    latch_take(&run->record->lock);
+    if (run->record->tally.runs > MOST_FORCED_RUNS) {
+        site->flags &= ~(uint32_t)PAR_FORCED;
+        site->threshold_ns = LATER_THRESHOLD;
+        run->flags = site->flags;
+    }
+    latch_drop(&run->record->lock);
+}
+
 static void start_run(par_run *run, par_site *site, const int64_t *inputs)
 {
+    if (run->flags & PAR_FORCED)
+        limit_forcing(run, site);
     run->gate = site;
     run->anchor = (uintptr_t)inputs;
     run->next = this_thread->runs;

@@ -3,7 +3,10 @@
 
 #include "ir/query.h"
 #include "plan/ahead.h"
+#include "plan/estimate.h"
 #include "plan/explain.h"
+
+#include <string.h>
 
 /* How far back to look: in long pieces of work, and in statements. */
 enum { MAX_STARTS = 8, MAX_DISTANCE = 600 };
@@ -170,6 +173,17 @@ static bool overlaps_a_site(const chooser *state, const plan *site)
     return site->segments.at[0]->first == site->area->first;
 }
 
+/* Whether only a few calls from main, none of them in a loop, lead to a statement. */
+static bool runs_rarely(const chooser *state, const ir_stmt *stmt)
+{
+    const ir_function *function = stmt->block->function;
+    const function_summary *summary = &state->graph->summaries[function->id];
+    if (stmt->block->loop || summary->is_recursive || summary->callers.count > 1)
+        return false;
+    return summary->callers.count ? runs_rarely(state, summary->callers.at[0])
+                                  : strcmp(function->symbol, "main") == 0;
+}
+
 static void choose_start(chooser *state, proposal request, const subject *work)
 {
     ir_stmts starts = find_starts(state, work);
@@ -177,6 +191,8 @@ static void choose_start(chooser *state, proposal request, const subject *work)
     VEC_EACH(start, starts) {
         plan *site = chooser_open(state, NULL, start, work->end);
         if (site && ahead_plan(site, work->stmts, work->is_filler || must_be_isolated(state, start)) &&
+            (runs_rarely(state, work->first) || !estimate_is_a_scan(site) ||
+             plan_refuse(site, "it only scans memory, which is seldom long")) &&
             (!overlaps_a_site(state, site) ||
              plan_refuse(site, "the work before it is part of it, or of another site"))) {
             if (best)

@@ -68,6 +68,17 @@ static const term *cost_within(const plan *site, frame *context, const ir_loop *
     return term_binary(pool, PAR_ADD, total, fine_nanoseconds(pool, plain));
 }
 
+bool estimate_is_a_scan(const plan *site)
+{
+    const double longest_scan = 2000;
+    bool reads = false;
+    VEC_EACH(member, site->facts->all)
+        reads |= plan_role(site, member->top)->stretch && member->reads && !member->vouched;
+    return reads && site->work < longest_scan && !(site->flags & (PAR_FORCED | PAR_WANTED)) &&
+
+           !cost_within(site, site->facts->tree->all.at[0], site->area->first->block->loop)->has_high;
+}
+
 void estimate_cost(plan *site)
 {
     term_pool *pool = site->facts->pool;

@@ -7,6 +7,9 @@
 /* The term counts in 2^-ESTIMATE_FRACTION_BITS nanoseconds. */
 enum { ESTIMATE_FRACTION_BITS = 4 };
 
+/* Whether the site only searches or scans memory to an end that no count gives. Such work, like comparing two
+   names, is nearly always short, and is everywhere. */
+bool estimate_is_a_scan(const plan *site);
 /* Sets the plan's cost, for one iteration, and enters it in the tables. */
 void estimate_cost(plan *site);
 
