@@ -152,6 +152,24 @@ static bool could_fuse(const plan *site, ir_value *value)
            may_be_product(site->facts->tree->all.at[0], ir_use(value), 0);
 }
 
+/* A vectorised sum is not fused, and whether GCC vectorises the original loop cannot be foreseen. It does
+   not if the loop holds a long loop or calls the library. */
+static bool may_be_vectorised(const plan *site, const ir_loop *loop)
+{
+    const double unrollable = 500;
+    VEC_EACH(inner, loop->inner)
+        if (!cost_of_loop(site->costs, inner).bounded ||
+            cost_of_loop(site->costs, inner).typical > unrollable)
+            return false;
+    VEC_EACH(stmt, site->area->stmts) {
+        duration time = cost_of_stmt(site->costs, stmt);
+        if (ir_loop_contains(loop, stmt->block) && (!time.bounded || time.typical > unrollable ||
+                                                    (facts_of(site->facts, stmt)->deeds & DOES_SET_ERRNO)))
+            return false;
+    }
+    return true;
+}
+
 static void need_stmt(plan *site, const ir_stmt *stmt);
 
 static void need_use(ir_operand use, void *context)
@@ -162,7 +180,9 @@ static void need_use(ir_operand use, void *context)
         return;
     segment *stretch = plan_role(site, source)->stretch;
     bool fuses = stretch && could_fuse(site, use.value);
-    if (fuses && (source->op == IR_CALL || !site->area->loop)) {
+    site->tail_fuses |= fuses;
+    if (fuses &&
+        (source->op == IR_CALL || !site->area->loop || may_be_vectorised(site, source->block->loop))) {
         plan_refuse(site, explain_fusion(site, source));
     } else if (!stretch || fuses || (site->area->loop && is_free(site, source, 0))) {
         need_stmt(site, source);
