@@ -51,12 +51,10 @@ void write_window_loads(writer *out)
     }
 }
 
-static ir_operand size_of(writer *out, const site_access *made)
+static ir_operand library_size(writer *out, const site_access *made)
 {
     const library_access *touch = made->touch;
     const ir_operand *arguments = made->at.stmt->args.at;
-    if (!touch)
-        return word(made->ref->size);
     if (touch->extent == EXTENT_FIXED)
         return word(touch->bytes);
     if (touch->size >= 0)
@@ -122,7 +120,8 @@ ir_operand write_access(writer *out, const site_access *made)
     if (how.fences || how.checked || treatment == PAR_TRACKED) {
         ir_operand pointer =
             made->ref ? draft_address_of(out->block, made->ref) : made->at.stmt->args.at[made->position];
-        ir_operand address = write_word(out, IR_CONVERT, pointer, NO_OPERAND), size = size_of(out, made);
+        ir_operand address = write_word(out, IR_CONVERT, pointer, NO_OPERAND),
+                   size = made->ref ? word(made->ref->size) : library_size(out, made);
         for (uint32_t r = 0; r < site->regions.count && !out->is_head; r++)
             if (how.fences >> r & 1)
                 keep_out(out, out->windows[r], address, size);

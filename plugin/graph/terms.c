@@ -386,7 +386,7 @@ const term *term_next(term_pool *pool, const term *t)
     if (!t->varies || t->op == PAR_INDEX)
         return t->varies ? term_offset(pool, t, 1) : t;
     const term *a = term_next(pool, t->a), *b = t->b ? term_next(pool, t->b) : NULL;
-    if (t->op == PAR_ADD || t->op == PAR_MUL)
+    if (b && (t->op == PAR_ADD || t->op == PAR_MUL))
         return term_binary(pool, t->op, a, b);
     return intern(
         pool, (term){.op = t->op, .bits = t->bits, .flags = t->flags, .a = a, .b = b, .number = t->number});
