@@ -113,7 +113,7 @@ ir_operand write_access(writer *out, const site_access *made)
     handling how = site->handlings[made->id];
     par_treatment treatment = how.region == NO_REGION ? PAR_FENCE : site->regions.at[how.region].treatment;
     /* A head only reads anything else, and its body will read it again, with the checks. */
-    if (out->is_head && treatment != PAR_CARRIED)
+    if ((out->is_head && treatment != PAR_CARRIED) || (!made->ref && !made->touch))
         return NO_OPERAND;
     /* A library function may leave some bytes as they were, which is as good as reading them. */
     bool reads = made->reads || (made->touch && !made->touch->whole);
