@@ -177,6 +177,8 @@ bool governor_gives_up(progress *so_far, uint64_t wall_ns, uint64_t serial_ns, b
     bool is_starved = so_far->processor_ns && used - so_far->processor_ns < interval + interval / 8;
     so_far->processor_ns = used;
     so_far->checked_ns = wall_ns;
-    so_far->strikes = wall_ns >= serial_ns || is_starved ? so_far->strikes + 1 : 0;
+
+    so_far->strikes =
+        wall_ns + (needs_cores ? wall_ns / 3 : 0) >= serial_ns || is_starved ? so_far->strikes + 1 : 0;
     return so_far->strikes >= STRIKES;
 }

@@ -73,7 +73,11 @@ static void log_stretch(task *job, uintptr_t target, const char *now, char *befo
 
 void log_changes(task *job, uintptr_t target, const char *now, char *before, size_t size)
 {
+    enum { BLOCK = 1024 };
     for (size_t offset = 0; offset < size; offset += WORD) {
+        while (offset % BLOCK == 0 && offset + BLOCK < size &&
+               memcmp(now + offset, before + offset, BLOCK) == 0)
+            offset += BLOCK;
         size_t start = offset;
         while (offset < size && word_at(now, offset, size) != word_at(before, offset, size))
             offset += WORD;

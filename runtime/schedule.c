@@ -357,7 +357,7 @@ task *schedule_await(par_run *run)
         uint64_t now = clock_now();
         since = since ? since : now;
         idle_since = idle_since ? idle_since : now;
-        if (run->flags & PAR_FILLER && front && now - since > (since - least(front->cut_at, since)) / 2)
+        if (run->flags & PAR_FILLER && front && now - since > (since - least(front->cut_at, since)) / 4)
             return NULL;
         bool contended = false;
         if (is_doubtful(front) && now - since > patience(run)) {

@@ -335,10 +335,13 @@ bool group_try_validation(plan *site, group *memory)
     bool is_sparse = tracking <= most_tracking * site->work;
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);
+    /* A struct that the site is given is cheap to copy for each task. An array behind it is not. */
+    bool is_context = extent_base(site->facts, memory->members.at[0]->origin)->op != PAR_LOAD;
     if (is_replica && !is_sparse && may_copy && starts_by_writing && !looks_restored(site, memory) &&
         !memory->members.at[0]->bytes.address->varies)
         give_filled_window(site, memory);
-    else if (is_replica && !is_sparse && (may_guess || (may_copy && looks_restored(site, memory))))
+    else if (is_replica && !is_sparse &&
+             (may_guess || (may_copy && is_context && looks_restored(site, memory))))
         give_window(memory, PAR_VALIDATED, 0);
     else if ((is_sparse || (site->flags & PAR_FORCED)) &&
              (may_guess || (may_copy && (starts_by_writing || looks_restored(site, memory)))))
