@@ -60,6 +60,7 @@ class Directives:
         for key, holds in BEHAVIOURS.items():
             for function in self.words(key):
                 # Otherwise a misspelt name would pass as sequential.
-                require(re.search(rf"\b{re.escape(function)} *\(", self.text), f"no function '{function}'")
+                name = re.escape(function)
+                require(re.search(rf"\b{name} *\(|\bprogram {name}\b", self.text), f"no function '{function}'")
                 require(holds([site for site in run.sites if site.function == function]),
                         "\n".join([f"'{key}: {function}' does not hold", *map(str, run.sites)]))
