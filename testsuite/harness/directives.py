@@ -61,6 +61,7 @@ class Directives:
             for function in self.words(key):
                 # Otherwise a misspelt name would pass as sequential.
                 name = re.escape(function)
-                require(re.search(rf"\b{name} *\(|\bprogram {name}\b", self.text), f"no function '{function}'")
+                is_defined = re.search(rf"\b{name} *\(|\bprogram {name}\b", self.text)
+                require(is_defined, f"no function '{function}'")
                 require(holds([site for site in run.sites if site.function == function]),
                         "\n".join([f"'{key}: {function}' does not hold", *map(str, run.sites)]))
