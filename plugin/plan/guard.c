@@ -1,7 +1,5 @@
 #include "plan/guard.h"
 
-#include <glib.h>
-
 guard *guard_new(arena *memory, uint32_t first_slot)
 {
     guard *tables = ARENA_NEW(memory, guard);

@@ -4,11 +4,13 @@
 
 #include "graph/accesses.h"
 
+#include <glib.h>
+
 enum { GUARD_MAX_TERMS = 2000, GUARD_MAX_CHECKS = 1000 };
 
 typedef struct {
     arena *memory;
-    struct _GHashTable *places; /* of terms and of spans */
+    GHashTable *places; /* of terms and of spans */
     VEC(par_term) terms;
     VEC(const term *) sources; /* parallel to `terms` */
     VEC(par_access) spans;
