@@ -24,6 +24,7 @@ int main(int argc, char **argv)
 {
     std::size_t count = argc > 1 && std::strcmp(argv[1], "train") == 0 ? 100 : 900;
     std::vector<Item> items;
+    items.reserve(400);
     for (int i = 0; i < 400; i++)
         items.push_back({1 + i * 37 % 91, 1 + i * 53 % 107});
     std::vector<long> loads(count);

@@ -32,6 +32,7 @@ int main(int argc, char **argv)
 {
     int count = argc > 1 && std::strcmp(argv[1], "train") == 0 ? 2000 : 20000;
     std::vector<Particle> cloud;
+    cloud.reserve(count);
     for (int i = 0; i < count; i++)
         cloud.emplace_back(0.001 * i);
     for (Particle &particle : cloud)
