@@ -2,9 +2,14 @@
 
 #include "ir/query.h"
 
-static bool can_grow(par_region region)
+/* Growing is a call in the loop, which keeps GCC from hoisting, so a window with bounds bails instead. */
+static bool can_grow(const plan *site, int8_t region)
 {
-    return region.treatment == PAR_SUMMED || region.treatment == PAR_VALIDATED;
+    par_treatment treatment = site->regions.at[region].treatment;
+    VEC_EACH(member, site->facts->all)
+        if (site->handlings[member->id].region == region && !span_bounded(member->bytes))
+            return treatment == PAR_SUMMED || treatment == PAR_VALIDATED;
+    return false;
 }
 
 static bool is_filled(const plan *site, uint32_t region)
@@ -28,7 +33,7 @@ bool windows_may_grow(const plan *site)
 {
     VEC_EACH(member, site->facts->all) {
         handling how = site->handlings[member->id];
-        if (how.checked && (can_grow(site->regions.at[how.region]) || is_filled(site, how.region)))
+        if (how.checked && (can_grow(site, how.region) || is_filled(site, how.region)))
             return true;
     }
     return false;
@@ -92,7 +97,7 @@ static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand
     ir_operand starts = write_word(out, IR_SUB, write_word(out, IR_MAX, ir_use(window.size), spare), spare);
     draft_block *inside = write_label(out);
     write_if(out, write_word(out, IR_SUB, address, ir_use(window.low)), IR_LT, starts, DRAFT_LIKELY, inside);
-    if (can_grow(out->owner->site->regions.at[region])) {
+    if (can_grow(out->owner->site, (int8_t)region)) {
         CALL_RUNTIME(out, reach, NO_TYPE, out->task, ir_int(ir_integer_type(32, false), region), address,
                      size);
         write_window_loads(out);
