@@ -166,6 +166,11 @@ bool partition_tail_leaves_at(const plan *site, const ir_stmt *stmt)
            (scope_exits_at(site->area, stmt) || stmt->may_throw || (deeds & (DOES_FAIL | DOES_UNKNOWN)));
 }
 
+bool partition_may_hang(const plan *site, const ir_stmt *stmt)
+{
+    return !cost_of_stmt(site->costs, stmt).bounded || stmt->block->loop != site->area->loop;
+}
+
 /* A body is handed over whole, so work that might never end must not follow a place where the tail may
    leave. Nor may arithmetic follow unknown code, which can change the rounding. */
 static void order_after_tail_exits(splitter *split)
@@ -179,10 +184,9 @@ static void order_after_tail_exits(splitter *split)
             bool is_unknown = facts_of(site->facts, exit)->deeds & DOES_UNKNOWN;
             stmt_list later = {0};
             VEC_EACH(stmt, site->area->stmts) {
-                bool may_hang =
-                    !cost_of_stmt(site->costs, stmt).bounded || stmt->block->loop != site->area->loop;
                 if (!plan_role(site, stmt)->ordered && scope_may_follow(site->area, exit, stmt) &&
-                    (may_hang || (is_unknown && (facts_of(site->facts, stmt)->deeds & DOES_FLOAT))))
+                    (partition_may_hang(site, stmt) ||
+                     (is_unknown && (facts_of(site->facts, stmt)->deeds & DOES_FLOAT))))
                     VEC_PUSH(site->area->memory, later, stmt);
             }
             again |= later.count > 0;

@@ -21,5 +21,7 @@ partition partition_loop(plan *site, const dependences *graph, conflicts found,
                          const restrictions *ruled_out);
 /* Whether the tail may leave the loop at this statement. */
 bool partition_tail_leaves_at(const plan *site, const ir_stmt *stmt);
+/* Whether a statement, or an inner loop around it, might never end. */
+bool partition_may_hang(const plan *site, const ir_stmt *stmt);
 
 #endif
