@@ -1,0 +1,1 @@
+## One line for each source:  libcore_la_SOURCES += plugin/summary/NAME.c
