@@ -87,15 +87,14 @@ typedef enum {
     PAR_WANTED = 1 << 9,   /* by attribute or by profile: neither the estimate nor the threshold applies */
     PAR_WEIGHED = 1 << 10, /* its gate is `least_cost`, not `skip` */
     PAR_FORKS = 1 << 11,   /* with PAR_AHEAD: next() follows begin() at once, and the body calls fork() */
-    PAR_ALLOCATES = 1 << 12,
     PAR_COUNTED =
-        1 << 13, /* the body has no test for the loop's end: it runs only if `trips` is one number */
+        1 << 12, /* the body has no test for the loop's end: it runs only if `trips` is one number */
     /* One iteration to a task, since the tail may leave before a later one that never ends. The tail may also
        change the floating-point mode, which ends the run. */
-    PAR_SINGLE = 1 << 14,
+    PAR_SINGLE = 1 << 13,
     /* With PAR_AHEAD and PAR_SPECULATIVE: the original code has parallel sites of its own, so the task is
        only for a core that the program leaves while it waits, and is dropped if it turns out to be long. */
-    PAR_FILLER = 1 << 15
+    PAR_FILLER = 1 << 14
 } par_flag;
 
 typedef struct {

@@ -107,10 +107,7 @@ static bool tail_keeps_phi(const writer *out, const ir_stmt *phi)
 
 static bool may_leave_at(const plan *site, const ir_stmt *terminator)
 {
-    VEC_EACH(exit, site->shared_exits)
-        if (exit == terminator)
-            return true;
-    return !plan_role(site, terminator)->in_body;
+    return !plan_role(site, terminator)->in_body || plan_is_shared_exit(site, terminator);
 }
 
 static void write_block_end(tail_writer *tail, const ir_stmt *terminator)

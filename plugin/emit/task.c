@@ -139,14 +139,6 @@ static void write_results(task_writer *task, const segment *stretch)
         CALL_RUNTIME(out, mark, NO_TYPE, out->task);
 }
 
-static bool is_shared_exit(const plan *site, const ir_stmt *stmt)
-{
-    VEC_EACH(exit, site->shared_exits)
-        if (exit == stmt)
-            return true;
-    return false;
-}
-
 /* Where the task goes when control leaves the scope along an edge; NULL if it cannot or need not. */
 static draft_block *exit_target(task_writer *task, const ir_stmt *terminator)
 {
@@ -157,7 +149,7 @@ static draft_block *exit_target(task_writer *task, const ir_stmt *terminator)
         return task->stop;
     if (plan_role(task->site, terminator)->in_head)
         return NULL;
-    if (!is_shared_exit(task->site, terminator))
+    if (!plan_is_shared_exit(task->site, terminator))
         return write_bail_label(out);
     out->block = write_label(out);
     draft_assign(out->block, task->done, write_word(out, IR_ADD, ir_use(task->done), word(1)));

@@ -50,7 +50,10 @@ void add_element(lifter &state, ir_ref *ref, tree element)
 
     tree first = array_ref_low_bound(element);
     if (TREE_CODE(first) == SSA_NAME) {
-        add_index(state, ref, {lift_operand(state, first), term.scale_by, -term.scale, 0, 0});
+        ir_index lower_bound = term;
+        lower_bound.index = lift_operand(state, first);
+        lower_bound.scale = -term.scale;
+        add_index(state, ref, lower_bound);
     } else {
         state.inexact |= TREE_CODE(first) != INTEGER_CST;
         term.first = constant_or(first, 0);

@@ -28,6 +28,7 @@ libcore_la_SOURCES += plugin/graph/threads/walk.c
 libcore_la_SOURCES += plugin/graph/extents.c
 libcore_la_SOURCES += plugin/graph/forwarding.c
 libcore_la_SOURCES += plugin/graph/lifetime.c
+libcore_la_SOURCES += plugin/graph/liveness.c
 libcore_la_SOURCES += plugin/graph/symbolic.c
 libcore_la_SOURCES += plugin/graph/induction.c
 libcore_la_SOURCES += plugin/graph/frames.c

@@ -1,38 +1,16 @@
 #include "graph/lifetime.h"
 
+#include "graph/liveness.h"
 #include "ir/query.h"
 
-typedef struct {
-    const ir_object *object;
-    bool found;
-} mention_search;
-
-static void notice(ir_operand use, void *context)
+static bool ends(const ir_stmt *stmt, ir_object *object)
 {
-    mention_search *search = context;
-    search->found |= use.kind == IR_ADDRESS && use.object == search->object;
-}
-
-static bool mentions(const ir_stmt *stmt, const ir_object *object)
-{
-    mention_search search = {object, false};
-    ir_visit_uses(stmt, notice, &search);
-    return search.found;
-}
-
-static bool overwrites(const ir_stmt *stmt, const ir_object *object)
-{
-    if (stmt->dest.kind != IR_MEMORY || stmt->dest.ref->size != object->size)
-        return false;
-    VEC_EACH(argument, stmt->args)
-        if (argument.kind == IR_MEMORY && argument.ref->base.kind == IR_ADDRESS &&
-            argument.ref->base.object == object)
-            return false;
-    return stmt->dest.ref->base.kind == IR_ADDRESS && stmt->dest.ref->base.object == object;
+    return stmt->ends_lifetime && stmt->dest.kind == IR_MEMORY && stmt->dest.ref->size == object->size &&
+           ir_same_target(stmt->dest.ref->base, ir_address(object, 0));
 }
 
 /* A variable declared in the loop: every path from a mention to the latch ends its lifetime. */
-static bool ends_each_iteration(const scope *area, const ir_object *object)
+static bool ends_each_iteration(const scope *area, ir_object *object)
 {
     bool *visited = ARENA_ARRAY(area->memory, bool, area->blocks.count);
     bool ended_somewhere = false;
@@ -42,8 +20,8 @@ static bool ends_each_iteration(const scope *area, const ir_object *object)
         bool ended = false;
         for (uint32_t i = block->stmts.count; i-- > 0 && !ended;) {
             const ir_stmt *stmt = block->stmts.at[i];
-            ended = stmt->ends_lifetime && overwrites(stmt, object);
-            if (!ended && mentions(stmt, object))
+            ended = ends(stmt, object);
+            if (!ended && ir_mentions(stmt, ir_address(object, 0)))
                 return false;
         }
         ended_somewhere |= ended;
@@ -55,21 +33,6 @@ static bool ends_each_iteration(const scope *area, const ir_object *object)
         }
     }
     return ended_somewhere;
-}
-
-/* A temporary: one store in the loop fills it, ahead of every other mention. */
-static bool filled_before_use(const scope *area, const ir_object *object)
-{
-    const ir_stmt *filling = NULL;
-    VEC_EACH(stmt, area->function->stmts) {
-        if (!mentions(stmt, object) || stmt->op == IR_CLOBBER)
-            continue;
-        if (!filling && scope_has(area, stmt) && overwrites(stmt, object))
-            filling = stmt;
-        if (!filling || !ir_stmt_dominates(filling, stmt))
-            return false;
-    }
-    return filling;
 }
 
 typedef struct {
@@ -98,7 +61,7 @@ ir_objects lifetime_within_iteration(const scope *area)
             ir_visit_uses(stmt, list_local, &mentioned);
     VEC_EACH(object, mentioned.objects)
         if (object->size >= 0 && (ends_each_iteration(area, object) ||
-                                  (!object->address_taken && filled_before_use(area, object))))
+                                  liveness_is_dead_at(area->memory, object, area->loop->header)))
             VEC_PUSH(area->memory, short_lived, object);
     return short_lived;
 }

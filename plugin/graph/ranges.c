@@ -154,8 +154,34 @@ static bool pair_up(analysis *job, uint32_t first, uint32_t second)
     return true;
 }
 
+/* Whether each call that changes it adds one, as a search does to its depth. */
+static bool counts_up(analysis *job, uint32_t parameter)
+{
+    const linear *own = job->parameters[parameter].number;
+    VEC_EACH(call, job->state.recursions)
+        if (!linear_equal(call.arguments[parameter].number, own) &&
+            !linear_equal(call.arguments[parameter].number, linear_offset(job->state.memory, own, 1)))
+            return false;
+    return varies(job, parameter);
+}
+
+/* A depth does not pass the fixed limit that it is compared with. */
+static void limit_depth(analysis *job, uint32_t depth, uint32_t limit)
+{
+    const parameter_mask *partners = job->state.partners;
+    if (!((partners[depth] >> limit | partners[limit] >> depth) & 1) ||
+        type_of(job, depth).kind != IR_INTEGER || type_of(job, limit).kind != IR_INTEGER ||
+        !counts_up(job, depth) || varies(job, limit))
+        return;
+    job->state.steering |= 1U << depth | 1U << limit;
+    assume(job, (int)limit, (int)depth, 0, 1, 1);
+}
+
 static void choose_assumptions(analysis *job)
 {
+    for (uint32_t i = 0; i < job->count; i++)
+        for (uint32_t j = 0; j < job->count; j++)
+            limit_depth(job, i, j);
     parameter_mask lower_ends = 0;
     parameter_mask upper_ends = 0;
     for (uint32_t i = 0; i < job->count; i++)

@@ -152,3 +152,26 @@ ir_relation ir_swapped(ir_relation relation)
                                           [IR_UNORDERED] = IR_UNORDERED};
     return swapped[relation];
 }
+
+bool ir_same_target(ir_operand a, ir_operand b)
+{
+    return a.kind == IR_ADDRESS && b.kind == IR_ADDRESS ? a.object == b.object : ir_same_operand(a, b);
+}
+
+typedef struct {
+    ir_operand wanted;
+    bool found;
+} mention_search;
+
+static void notice_mention(ir_operand use, void *context)
+{
+    mention_search *search = context;
+    search->found |= ir_same_target(use, search->wanted);
+}
+
+bool ir_mentions(const ir_stmt *stmt, ir_operand wanted)
+{
+    mention_search search = {wanted, false};
+    ir_visit_uses(stmt, notice_mention, &search);
+    return search.found;
+}

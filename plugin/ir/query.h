@@ -11,6 +11,8 @@ ir_operand ir_int(ir_type type, int64_t number);
 ir_operand ir_address(ir_object *object, int64_t offset);
 ir_operand ir_function_address(ir_function *function);
 bool ir_same_operand(ir_operand a, ir_operand b);
+/* Likewise, but two addresses in one object count as the same. */
+bool ir_same_target(ir_operand a, ir_operand b);
 
 /* Both are reflexive. */
 bool ir_dominates(const ir_block *a, const ir_block *b);
@@ -30,6 +32,8 @@ bool ir_has_body(const ir_function *function);
 
 /* Visits every IR_VALUE, IR_ADDRESS and IR_FUNCTION that a statement uses, inside its refs too. */
 void ir_visit_uses(const ir_stmt *stmt, void (*visit)(ir_operand use, void *context), void *context);
+/* Whether one of those has the same target. */
+bool ir_mentions(const ir_stmt *stmt, ir_operand wanted);
 
 /* The relation that holds of two integers when this one does not, and with its sides exchanged. */
 ir_relation ir_negated(ir_relation relation);

@@ -157,8 +157,7 @@ static bool choose_windows(plan *site, grouping groups, bool speculative)
 
 static bool is_speculative(const plan *site, conflicts found)
 {
-    const uint32_t visible = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM;
-    if ((plan_deeds(site, true) | plan_deeds(site, false)) & visible)
+    if (plan_has_visible_deeds(site))
         return true;
     VEC_EACH(stmt, site->area->stmts)
         if (scope_exits_at(site->area, stmt))

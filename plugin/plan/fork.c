@@ -4,22 +4,9 @@
 #include "plan/ahead.h"
 #include "plan/fork_memory.h"
 
-typedef struct {
-    const ir_value *wanted;
-    bool found;
-} use_search;
-
-static void notice(ir_operand use, void *context)
+static bool uses(const ir_stmt *stmt, ir_value *value)
 {
-    use_search *search = context;
-    search->found |= use.kind == IR_VALUE && use.value == search->wanted;
-}
-
-static bool uses(const ir_stmt *stmt, const ir_value *value)
-{
-    use_search search = {value, false};
-    ir_visit_uses(stmt, notice, &search);
-    return search.found;
+    return ir_mentions(stmt, ir_use(value));
 }
 
 static int32_t sibling_number(const fork_plan *forks, const ir_stmt *stmt)
@@ -95,7 +82,7 @@ static ir_stmts reordered(const plan *site, const ir_block *block)
     return order;
 }
 
-static bool feeds_phi(const ir_block *block, const ir_value *value, const ir_value *except)
+static bool feeds_phi(const ir_block *block, ir_value *value, const ir_value *except)
 {
     VEC_EACH(edge, block->successors)
         VEC_EACH(phi, edge->to->stmts)
@@ -106,7 +93,7 @@ static bool feeds_phi(const ir_block *block, const ir_value *value, const ir_val
 
 static bool needs_result(const ir_stmt *stmt, sibling running)
 {
-    const ir_value *result = ir_result(running.call);
+    ir_value *result = ir_result(running.call);
     if (result && (uses(stmt, result) || (running.alias && uses(stmt, running.alias))))
         return true;
     return stmt == ir_terminator(stmt->block) &&

@@ -35,10 +35,8 @@ static bool has_head(const plan *site)
 
 static bool is_speculative(const plan *site, grouping groups, conflicts found)
 {
-    /* Output counts because a body that crashes must not take earlier output with it. */
-    const uint32_t visible = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM;
-    return ((plan_deeds(site, true) | plan_deeds(site, false)) & visible) || body_may_stop(site) ||
-           tail_leaves(site) || regions_may_bail(site, groups, found);
+    return plan_has_visible_deeds(site) || body_may_stop(site) || tail_leaves(site) ||
+           regions_may_bail(site, groups, found);
 }
 
 static bool touched_by(const plan *site, const group *memory, bool by_body, bool writing)

@@ -63,6 +63,21 @@ void plan_flag_deeds(plan *site, uint32_t body, uint32_t others)
     site->flags |= body & DOES_RANDOM ? PAR_RANDOM : 0;
     site->flags |= body & DOES_READ ? PAR_READS : 0;
     site->flags |= body & DOES_WAIT ? PAR_BLOCKING : 0;
-    site->flags |= body & DOES_ALLOCATE ? PAR_ALLOCATES : 0;
+
     site->flags |= (body | others) & DOES_PRINT ? PAR_PRINTS : 0;
+}
+
+bool plan_has_visible_deeds(const plan *site)
+{
+    /* Output counts because a body that crashes must not take earlier output with it. */
+    const uint32_t visible = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM;
+    return (plan_deeds(site, true) | plan_deeds(site, false)) & visible;
+}
+
+bool plan_is_shared_exit(const plan *site, const ir_stmt *stmt)
+{
+    VEC_EACH(exit, site->shared_exits)
+        if (exit == stmt)
+            return true;
+    return false;
 }

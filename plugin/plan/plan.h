@@ -89,6 +89,9 @@ bool plan_uses(plan *site, action technique);
 double plan_weight(const plan *site, const ir_stmt *stmt);
 /* Everything that the statements of the body, or else the others, do. */
 uint32_t plan_deeds(const plan *site, bool of_body);
+/* Whether any statement may fail, or does something that shows outside the program's memory. */
+bool plan_has_visible_deeds(const plan *site);
+bool plan_is_shared_exit(const plan *site, const ir_stmt *stmt);
 /* Whether unknown code could touch what a statement does: memory that escapes, or the locale. */
 bool plan_is_exposed(const plan *site, const ir_stmt *stmt);
 /* Sets the flags that follow from what the body and the other statements do. */

@@ -7,10 +7,7 @@ enum { LARGEST_HANDED_OBJECT = 1 << 16 };
 
 static bool can_hold(const plan *site, const ir_stmt *stmt)
 {
-    VEC_EACH(exit, site->shared_exits)
-        if (exit == stmt)
-            return false;
-    return plan_role(site, stmt)->in_body;
+    return plan_role(site, stmt)->in_body && !plan_is_shared_exit(site, stmt);
 }
 
 /* Collects the statements from the terminator of `from` through the PHIs of `to`. False unless control

@@ -415,7 +415,7 @@ static void allocate_two_keep_one(par_task *task, int64_t index)
 
 START_TEST(dropped_allocations_are_freed)
 {
-    describe(PAR_FORCED | PAR_SPECULATIVE | PAR_MARKS | PAR_ALLOCATES, allocate_two_keep_one);
+    describe(PAR_FORCED | PAR_SPECULATIVE | PAR_MARKS, allocate_two_keep_one);
     run_in_parallel(STOP);
     ck_assert_int_eq(live_blocks, STOP);
 }
