@@ -52,6 +52,7 @@ include plugin/plan/Makefile.inc
 include plugin/emit/Makefile.inc
 include plugin/profile/Makefile.inc
 include plugin/report/Makefile.inc
+include plugin/summary/Makefile.inc
 include plugin/gcc/Makefile.inc
 include timers/Makefile.inc
 include tools/report/Makefile.inc

@@ -150,8 +150,7 @@ static void set_flags(plan *site, bool speculative)
     uint32_t body = plan_deeds(site, true), tail = plan_deeds(site, false);
     bool may_hang = false;
     VEC_EACH(stmt, site->area->stmts)
-        may_hang |= plan_role(site, stmt)->in_body &&
-                    (!cost_of_stmt(site->costs, stmt).bounded || stmt->block->loop != site->area->loop);
+        may_hang |= plan_role(site, stmt)->in_body && partition_may_hang(site, stmt);
     site->flags |= speculative ? PAR_SPECULATIVE : 0;
     site->flags |= site->counted_test ? PAR_COUNTED : 0;
     site->flags |= (tail_leaves(site) && may_hang) || (tail & DOES_UNKNOWN) ? PAR_SINGLE : 0;
