@@ -123,7 +123,7 @@ void inherit_hints(body &into, class loop *copy, const loop_hints &original)
     cfun->has_unroll |= copy->unroll != 0;
     if (original.owned_clique > 1)
         copy->owned_clique = copy_clique(into, original.owned_clique);
-    if (original.safelen > 0 && only_copies_touch_memory(into, copy)) {
+    if (original.safelen > 0 && (original.is_proved || only_copies_touch_memory(into, copy))) {
         copy->safelen = original.safelen;
         copy->force_vectorize = original.force_vectorize;
         cfun->has_force_vectorize_loops |= copy->force_vectorize;
@@ -155,7 +155,8 @@ void note_exit_test(body &into, const draft_block *block)
                                                 left->safelen,
                                                 left->dont_vectorize != 0,
                                                 left->force_vectorize != 0,
-                                                left->finite_p != 0};
+                                                left->finite_p != 0,
+                                                false};
 }
 
 } // namespace
@@ -189,6 +190,8 @@ void lower_blocks(body &into)
                 lower_stmt(into, stmt);
         if (into.current && block->ending == DRAFT_COPIED_BRANCH)
             note_exit_test(into, block);
+        if (into.current && block->vectorises)
+            into.exit_tests[into.current->index] = {0, 0, INT_MAX, false, true, true, true};
         if (into.current)
             terminate(into, block);
         into.last[block->id] = into.current;

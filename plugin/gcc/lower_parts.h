@@ -19,6 +19,7 @@ struct loop_hints {
     unsigned short unroll, owned_clique;
     int safelen;
     bool dont_vectorize, force_vectorize, is_finite;
+    bool is_proved; /* `safelen` is our own finding, not the user's promise */
 };
 
 /* The state of lowering one draft function, which is `cfun`. */
