@@ -15,6 +15,7 @@ typedef struct {
     bool threshold_given;
     bool only_marked;
     bool races;
+    bool checking; /* -fchecking */
     bool help;
     struct rule_set *rules;        /* NULL if no rule file was named */
     const char *report_directory;  /* or NULL */

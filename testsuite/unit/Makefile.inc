@@ -15,3 +15,4 @@ check_PROGRAMS += testsuite/unit/options
 check_PROGRAMS += testsuite/unit/terms
 check_PROGRAMS += testsuite/unit/spots
 check_PROGRAMS += testsuite/unit/planner
+check_PROGRAMS += testsuite/unit/verify
