@@ -113,7 +113,8 @@ plan_race race_between_sites(const plan *earlier, const plan *later)
             continue;
         VEC_EACH(other, earlier->facts->all)
             if (is_only_seen_by(earlier, later, other) &&
-                pointsto_may_share(later->area->graph->pointers, write->origin.pointer, other->origin.pointer))
+                pointsto_may_share(later->area->graph->pointers, write->origin.pointer,
+                                   other->origin.pointer))
                 return (plan_race){tasks_side(later, "the task", write),
                                    tasks_side(earlier, "an earlier task", other)};
     }

@@ -11,7 +11,8 @@ static par_treatment treatment_of(const plan *site, int8_t region)
 static int32_t find_span(const guard *tables, span bytes)
 {
     VEC_EACH(listed, tables->spans)
-        if (tables->sources.at[listed.address] == bytes.address && tables->sources.at[listed.size] == bytes.size)
+        if (tables->sources.at[listed.address] == bytes.address &&
+            tables->sources.at[listed.size] == bytes.size)
             return (int32_t)listed_index;
     return NO_SPAN;
 }
@@ -87,7 +88,8 @@ static bool keeps_order(const plan *site, view a, view b)
     if (a.by == b.by)
         return a.region == b.region;
     const view early = a.by < b.by ? a : b, late = a.by < b.by ? b : a;
-    return late.made->top != early.made->top && !scope_may_follow(site->area, late.made->top, early.made->top);
+    return late.made->top != early.made->top &&
+           !scope_may_follow(site->area, late.made->top, early.made->top);
 }
 
 static bool is_addend(const plan *site, view seen, int8_t region)
@@ -133,7 +135,8 @@ static bool is_windowed_off(const plan *site, view write, view other)
         return write.region != NO_REGION && write.region == other.region &&
                window_parts_tasks(site, write, other);
     const view task = write.by == PART_PROGRAM ? other : write;
-    return task.region != NO_REGION && window_parts_program(site, task, write.by == PART_PROGRAM ? write : other);
+    return task.region != NO_REGION &&
+           window_parts_program(site, task, write.by == PART_PROGRAM ? write : other);
 }
 
 bool is_protected(const plan *site, view write, view other)

@@ -121,8 +121,8 @@ static bool is_used_by(const ir_value *value, const ir_stmt *stmt)
 static plan_race race_on_result(const ir_stmt *stmt, sibling running)
 {
     const bool passes_it_on = running.alias && running.alias->definition == stmt;
-    const bool uses_it = (is_used_by(ir_result(running.call), stmt) && !passes_it_on) ||
-                         is_used_by(running.alias, stmt);
+    const bool uses_it =
+        (is_used_by(ir_result(running.call), stmt) && !passes_it_on) || is_used_by(running.alias, stmt);
     if (!uses_it && stmt->op != IR_RETURN)
         return (plan_race){0};
     return (plan_race){{"a forked call", running.call, "delivers its result"},
@@ -140,7 +140,8 @@ plan_race race_between_siblings(const plan *site)
     plan_race found = {0};
     VEC_EACH(stmt, stmts)
         VEC_EACH(offered, forks->siblings) {
-            if (found.first.stmt || !order_running(calls.moments[stmt->id], calls.all->threads.at[offered_index + 1]))
+            if (found.first.stmt ||
+                !order_running(calls.moments[stmt->id], calls.all->threads.at[offered_index + 1]))
                 continue;
             found = race_on_result(stmt, offered);
             if (!found.first.stmt)
