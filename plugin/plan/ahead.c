@@ -166,6 +166,11 @@ static bool is_speculative(const plan *site, conflicts found)
         if (pair.how == MEET_ANYWHERE &&
             plan_role(site, pair.a->top)->in_body != plan_role(site, pair.b->top)->in_body)
             return true;
+    /* The program makes the feeding reads too, perhaps after the task has written. */
+    VEC_EACH(pair, found)
+        if (plan_role(site, pair.a->top)->stretch && plan_role(site, pair.b->top)->in_body &&
+            !plan_role(site, pair.b->top)->stretch)
+            return true;
     return false;
 }
 
