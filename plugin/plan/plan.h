@@ -40,10 +40,17 @@ enum { NO_REGION = -1, MOST_FILLED = 1 << 20 };
 
 /* What the body does about one access. */
 typedef struct {
-    int8_t region;   /* it goes through this window, or NO_REGION */
-    bool checked;    /* after making sure that it is inside */
-    uint32_t fences; /* regions that it must stay out of */
+    int8_t region;       /* it goes through this window, or NO_REGION */
+    bool checked;        /* after making sure that it is inside */
+    bool checks_indices; /* against its arrays as declared */
+    uint32_t fences;     /* regions that it must stay out of */
 } handling;
+
+/* Whether the body does anything but make the access as it stands. */
+static inline bool handling_is_special(handling how)
+{
+    return how.region != NO_REGION || how.fences || how.checks_indices;
+}
 
 typedef struct fork_plan fork_plan;
 
@@ -64,8 +71,9 @@ typedef struct {
     ir_stmts shared_exits; /* the body stops at them, and so does the tail */
 
     VEC(par_region) regions;
-    uint32_t filled_regions; /* PAR_SCRATCH regions whose windows start empty and grow as they are written */
-    handling *handlings;     /* by access id */
+    uint32_t filled_regions;  /* PAR_SCRATCH regions whose windows start empty and grow as they are written */
+    uint32_t growing_regions; /* those whose windows grow by reach() */
+    handling *handlings;      /* by access id */
     guard *tables;
     VEC(uint16_t) streams;
     const term *cost;
