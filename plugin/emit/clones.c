@@ -30,10 +30,8 @@ clone_set *clones_new(const plan *site)
     clone_set *set = ARENA_NEW(memory, clone_set);
     *set =
         (clone_set){ARENA_ARRAY(memory, bool, all.count), ARENA_ARRAY(memory, draft_function *, all.count)};
-    VEC_EACH(member, site->facts->all) {
-        handling how = site->handlings[member->id];
-        set->special[member->at.context->id] |= how.region != NO_REGION || how.fences;
-    }
+    VEC_EACH(member, site->facts->all)
+        set->special[member->at.context->id] |= handling_is_special(site->handlings[member->id]);
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t id = all.count; id-- > 0;)
