@@ -18,6 +18,26 @@ const char *function_symbol(tree decl)
     return strncmp(symbol, prefix, strlen(prefix)) == 0 ? symbol + strlen(prefix) : symbol;
 }
 
+/* A Fortran module's procedures have no context in GCC, so only their symbols tell. */
+const char *module_name(arena *memory, tree function)
+{
+    const char *path = nullptr;
+    for (tree scope = function; scope && TREE_CODE(scope) != TRANSLATION_UNIT_DECL;
+         scope = get_containing_scope(scope)) {
+        if (TREE_CODE(scope) == FUNCTION_DECL && lang_GNU_Fortran()) {
+            const char *symbol = linker_name(scope), *mark = strstr(symbol, "_MOD_");
+            if (mark && strncmp(symbol, "__", 2) == 0)
+                return arena_printf(memory, "%.*s", static_cast<int>(mark - symbol - 2), symbol + 2);
+        }
+        const char *name = TREE_CODE(scope) == NAMESPACE_DECL && DECL_NAME(scope)
+                               ? IDENTIFIER_POINTER(DECL_NAME(scope))
+                               : "::";
+        if (strcmp(name, "::") != 0)
+            path = path ? arena_printf(memory, "%s::%s", name, path) : name;
+    }
+    return path;
+}
+
 /* Whether code that we cannot see may name it: by linkage, from assembly, or by its section's bounds. */
 bool is_reachable_from_outside(symtab_node *node)
 {
@@ -225,6 +245,7 @@ ir_function *lift_function(lifter &state, tree decl)
     lifted->origin = decl;
     lifted->name =
         arena_printf(state.unit->memory, "%s", lang_hooks.decl_printable_name(DECL_ORIGIN(decl), 1));
+    lifted->module = module_name(state.unit->memory, DECL_ORIGIN(decl));
     lifted->symbol = function_symbol(decl);
     lifted->location = lift_location(DECL_SOURCE_LOCATION(decl));
     lifted->traits = declared_traits(decl, node);

@@ -2,6 +2,7 @@
 libcore_la_SOURCES += plugin/ir/arena.c
 libcore_la_SOURCES += plugin/ir/query.c
 libcore_la_SOURCES += plugin/ir/draft.c
+libcore_la_SOURCES += plugin/ir/draft_copies.c
 libcore_la_SOURCES += plugin/ir/draft_flow.c
 libcore_la_SOURCES += plugin/ir/draft_stmts.c
 libcore_la_SOURCES += plugin/ir/build.c

@@ -109,12 +109,35 @@ void draft_jump(draft_block *block, draft_block *target);
 /* Compares in the type of `a`. */
 void draft_branch(draft_block *block, ir_operand a, ir_relation relation, ir_operand b, draft_odds odds,
                   draft_block *if_true, draft_block *if_false);
+/* The block's branch leaves a loop whose iterations are independent, and asks GCC to vectorise it. */
+void draft_vectorise(draft_block *test);
 /* Copies an IR_BRANCH or IR_SWITCH; `targets` parallel its block's successors. */
 void draft_copy_branch(draft_block *block, const ir_stmt *original, draft_block *const *targets);
 /* Copies an IR_RETURN into a clone. */
 void draft_copy_return(draft_block *block, const ir_stmt *original);
 void draft_return(draft_block *block, ir_operand value);
 void draft_unreachable(draft_block *block);
+
+/* Copies of control flow. */
+
+typedef bool draft_phi_filter(const ir_stmt *phi, const void *context);
+/* Gives the PHIs at the edge's end their arguments, all at once. `wanted` may be NULL, for all of them. */
+void draft_move_phis(draft_block *block, const ir_edge *edge, draft_phi_filter *wanted, const void *context);
+/* Copies any terminator but a return. A NULL target is never taken; if all are, it leaves the block open
+   and returns false. */
+bool draft_copy_terminator(draft_block *block, const ir_stmt *original, draft_block **targets);
+
+typedef struct {
+    /* Writes a block's statements other than its PHIs and terminator, and returns the block that they end in.
+     */
+    draft_block *(*fill)(draft_block *block, const ir_block *original, void *context);
+    bool (*drops)(const ir_block *original, void *context); /* may be NULL */
+    draft_block *escape; /* stands for the blocks that are dropped, and follows a call that does not return */
+    void *context;
+} draft_copier;
+
+/* Goes on from `entry`, a block of a clone, with a copy of its source's body. */
+void draft_copy_body(draft_block *entry, const draft_copier *copier);
 
 /* Detours, in an edit. Several at one place run in the order in which they were made. */
 

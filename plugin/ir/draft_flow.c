@@ -42,6 +42,11 @@ void draft_branch(draft_block *block, ir_operand a, ir_relation relation, ir_ope
     block->odds = odds;
 }
 
+void draft_vectorise(draft_block *test)
+{
+    test->vectorises = true;
+}
+
 void draft_copy_branch(draft_block *block, const ir_stmt *original, draft_block *const *targets)
 {
     assert(original->op == IR_BRANCH || original->op == IR_SWITCH);

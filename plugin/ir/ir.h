@@ -58,6 +58,7 @@ struct ir_value {
     ir_stmt *definition; /* NULL for a parameter or an uninitialised value */
     int32_t parameter;   /* its position, or -1 */
     bool is_restrict;    /* a parameter that is declared so */
+    bool reassociates;   /* a PHI that a rule names as a reduction: its terms may be regrouped */
     ir_stmts uses;       /* one entry for each mention, those inside an ir_ref too */
     void *origin;
 };
@@ -231,13 +232,15 @@ typedef enum {
     IR_UNCOPYABLE = 1 << 12,   /* a clone of it would not behave as it does */
     IR_FUSES = 1 << 13,        /* GCC may fuse its multiplies with its adds */
     IR_REASSOCIATES = 1 << 14, /* -fassociative-math */
-    IR_COMDAT = 1 << 15
+    IR_COMDAT = 1 << 15,
+    IR_BORROWED = 1 << 16 /* a copy of another unit's function, for tasks to clone; it holds no sites */
 } ir_trait;
 
 /* A function has blocks only if this body, or one that must behave like it, is the one that runs. */
 struct ir_function {
     uint32_t id;        /* index in the unit's functions */
     const char *name;   /* as the user knows it */
+    const char *module; /* its Fortran module, or its C++ namespaces joined by "::"; else NULL */
     const char *symbol; /* the linker's name; for a builtin, without "__builtin_" */
     ir_location location;
     uint32_t traits;  /* ir_trait */

@@ -3,6 +3,7 @@
 #include "rules/order.h"
 #include "rules/verbs.h"
 
+#include <glib.h>
 #include <string.h>
 
 typedef struct {
@@ -178,6 +179,23 @@ static bool check_inner_path(checker *state, rule_condition *condition)
     return rules_order(state->file, condition->path, condition->slots, 0);
 }
 
+static void release_expression(void *expression)
+{
+    g_regex_unref(expression);
+}
+
+/* It reads bytes, since a program's strings need not be UTF-8. */
+static bool compile_expression(checker *state, rule_condition *condition)
+{
+    g_autoptr(GError) problem = NULL;
+    condition->expression = g_regex_new(condition->source.text, G_REGEX_RAW | G_REGEX_DOTALL, 0, &problem);
+    if (!condition->expression)
+        return rules_fail(state->file, condition->source.place, "expected a regular expression: %s",
+                          problem->message);
+    arena_own(state->file->memory, condition->expression, release_expression);
+    return true;
+}
+
 static bool check_condition(checker *state, rule_condition *condition)
 {
     VEC_EACH(part, condition->parts) {
@@ -191,6 +209,8 @@ static bool check_condition(checker *state, rule_condition *condition)
         return true;
     if (!check_term(state, condition->left, &condition->slots))
         return false;
+    if (condition->kind == CONDITION_MATCHES)
+        return require_type(state, condition->left, TYPE_TEXT) && compile_expression(state, condition);
     if (!condition->right)
         return require_type(state, condition->left, TYPE_TRUTH);
     if (condition->kind == CONDITION_LIKE && !require_type(state, condition->left, TYPE_TEXT))
@@ -207,6 +227,8 @@ static bool check_argument(checker *state, rule_term *term, char form)
         return rules_fail(state->file, term->word.place, "expected a whole number from 1");
     if (form == 't' && (term->kind != TERM_LITERAL || term->type != TYPE_TEXT || !*term->word.text))
         return rules_fail(state->file, term->word.place, "expected a name in double quotes");
+    if (form == 'd')
+        return require_type(state, term, TYPE_DURATION);
     return term->type != TYPE_NODE ||
            rules_fail(state->file, term->word.place, "expected a fact, such as %s.line", term->word.text);
 }
@@ -219,11 +241,11 @@ static bool check_arguments(checker *state, const rule_action *applied)
     for (; i < applied->arguments.count && *form; i++) {
         if (!check_argument(state, applied->arguments.at[i], *form))
             return false;
-        form += form[1] != '*';
+        form += form[1] == '?' ? 2 : form[1] != '*';
     }
     if (i < applied->arguments.count)
         place = applied->arguments.at[i]->word.place;
-    else if (!*form || form[1] == '*')
+    else if (!*form || form[1] == '*' || form[1] == '?')
         return true;
     return rules_fail(state->file, place, "expected %s(%s)", applied->name.text, applied->verb->usage);
 }

@@ -60,8 +60,12 @@ static void match_file(early_round *round, const options *settings, const rule_f
     }
 }
 
-static bool clash(const rule_verb *a, const rule_verb *b)
+static bool clash(const application *first, const application *second)
 {
+    const rule_verb *a = first->action->verb, *b = second->action->verb;
+    /* One rule declares a call's effects in several parts. */
+    if (a->write == write_effects && b->write == write_effects)
+        return first->rule != second->rule;
     return (a->replaces && b->replaces) || (a->trait | b->trait) == (IR_PARALLELISE | IR_NO_PARALLELISE);
 }
 
@@ -69,7 +73,7 @@ static bool check_claims(action_site *site, applications here)
 {
     VEC_EACH(later, here)
         for (uint32_t i = 0; i < later_index; i++)
-            if (clash(here.at[i]->action->verb, later->action->verb)) {
+            if (clash(here.at[i], later)) {
                 action_say(site, later, REMARK_ERROR, "%s claims the same site, with '%s'",
                            rule_title(site->memory, here.at[i]->rule), here.at[i]->action->name.text);
                 return false;

@@ -87,6 +87,14 @@ FACT(get_argument)
     return at_run_time(detail - 1 < subject->stmt->args.count ? subject->stmt->args.at[detail - 1] : none);
 }
 
+FACT(get_text)
+{
+    ir_operand argument = get_argument(nodes, subject, detail).operand;
+    const char *characters = argument.kind == IR_ADDRESS ? argument.object->text : NULL;
+    return text(characters && (uint64_t)argument.number <= strlen(characters) ? characters + argument.number
+                                                                              : NULL);
+}
+
 FACT(get_result)
 {
     return at_run_time(subject->stmt->dest);
@@ -103,6 +111,11 @@ FACT(get_value)
 FACT(get_function)
 {
     return text(subject->function->name);
+}
+
+FACT(get_module)
+{
+    return text(subject->function->module);
 }
 
 FACT(get_file)
@@ -206,6 +219,7 @@ const rule_fact rule_facts[] = {
     {"name", NAMED | NODE_ACCESS, TYPE_TEXT, get_name, 0},
     {"symbol", NAMED, TYPE_TEXT, get_symbol, 0},
     {"function", NODE_ANY, TYPE_TEXT, get_function, 0},
+    {"module", NODE_ANY, TYPE_TEXT, get_module, 0},
     {"file", NODE_ANY, TYPE_TEXT, get_file, 0},
     {"path", NODE_ANY, TYPE_TEXT, get_path, 0},
     {"line", NODE_ANY, TYPE_NUMBER, get_line, 0},
@@ -221,6 +235,7 @@ const rule_fact rule_facts[] = {
     {"system", NAMED, TYPE_TRUTH, has_trait, IR_FROM_SYSTEM | IR_BUILTIN},
     {"intrinsic", NODE_CALL, TYPE_TRUTH, is_intrinsic, 0},
     {"argument", NODE_CALL, TYPE_NUMBER, get_argument, FACT_INDEXED},
+    {"text", NODE_CALL, TYPE_TEXT, get_text, FACT_INDEXED},
     {"result", NODE_CALL, TYPE_NUMBER, get_result, 0},
     {"value", NODE_ACCESS, TYPE_NUMBER, get_value, 0},
     {"independent", NAMED, TYPE_TRUTH, has_trait, IR_INDEPENDENT},

@@ -34,6 +34,7 @@ NAME    [A-Za-z_][A-Za-z0-9_]*
 "or"            return TOKEN_OR;
 "not"           return TOKEN_NOT;
 "like"          return TOKEN_LIKE;
+"matches"       return TOKEN_MATCHES;
 "threshold"     return TOKEN_THRESHOLD;
 {NAME}          WORD(yytext, yyleng); return TOKEN_NAME;
 

@@ -137,6 +137,8 @@ static bool holds(rule_match *match, const rule_condition *condition)
     case CONDITION_LIKE:
         return !fnmatch(match_value(match, condition->right).text, match_value(match, condition->left).text,
                         0);
+    case CONDITION_MATCHES:
+        return g_regex_match(condition->expression, match_value(match, condition->left).text, 0, NULL);
     case CONDITION_PATH:
         return run_query(&(search){.match = match, .query = condition->path});
     default:

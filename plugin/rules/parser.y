@@ -80,7 +80,7 @@ static rule_query *extend(rule_reader *reader, rule_query *path, rule_edge *edge
 }
 
 %token RULE "'rule'" MATCH "'match'" WHERE "'where'" APPLY "'apply'"
-%token AND "'and'" OR "'or'" NOT "'not'" LIKE "'like'" THRESHOLD "'threshold'"
+%token AND "'and'" OR "'or'" NOT "'not'" LIKE "'like'" MATCHES "'matches'" THRESHOLD "'threshold'"
 %token EDGE_TAIL "'-['" EDGE_HEAD "']->'"
 %token <word> NAME "a name" TEXT "quoted text"
 %token <number> NUMBER "a number" DURATION "a duration"
@@ -142,6 +142,7 @@ primary: '(' any ')'          { $$ = $2; }
        | path                 { $$ = NEW(rule_condition, .kind = CONDITION_PATH, .path = $1); }
        | fact                 { $$ = NEW(rule_condition, .kind = CONDITION_FACT, .left = $1); }
        | term LIKE term       { $$ = NEW(rule_condition, .kind = CONDITION_LIKE, .left = $1, .right = $3); }
+       | term MATCHES TEXT    { $$ = NEW(rule_condition, .kind = CONDITION_MATCHES, .left = $1, .source = $3); }
        | term COMPARISON term {
              $$ = NEW(rule_condition, .kind = CONDITION_COMPARE, .left = $1, .orders = $2, .right = $3);
          }

@@ -33,6 +33,8 @@ static void collect(const rule_match *match, void *context)
         const node *subject = match_subject(match, &applied);
         if (!in_scope(match, subject, found->requested))
             continue;
+        for (uint32_t i = 1; applied.verb->mark && i < applied.arguments.count; i++)
+            applied.verb->mark(subject->loop, applied.arguments.at[i]->word.text);
         uint32_t fresh = verb_proposals(applied.verb, subject) & ~found->asked[subject->id];
         found->asked[subject->id] |= fresh;
         for (action asked = 0; asked < ACTION_COUNT; asked++)

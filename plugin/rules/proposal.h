@@ -14,6 +14,7 @@ typedef enum {
     ACTION_PRIVATISE, /* privatise(loop): scratch memory */
     ACTION_PIPELINE,  /* pipeline(loop): heads, output and early exits */
     ACTION_SPECULATE, /* speculate(loop): memory that is validated when the task's turn comes */
+    ACTION_REORDER,   /* reorder(loop): a new schedule for an affine nest */
     ACTION_RUN_AHEAD, /* run_ahead(call or loop): start it early, beside the work before it */
     ACTION_FORK,      /* fork(function): share the calls of a recursion */
     ACTION_COUNT

@@ -77,6 +77,7 @@ typedef enum {
     CONDITION_FACT,
     CONDITION_COMPARE,
     CONDITION_LIKE,
+    CONDITION_MATCHES,
     CONDITION_PATH,
     CONDITION_EDGE /* between two nodes that are bound; only check.c makes these */
 } rule_condition_kind;
@@ -89,6 +90,8 @@ struct rule_condition {
     rule_conditions parts;
     rule_term *left, *right;
     unsigned orders;
+    rule_word source; /* of a regular expression */
+    void *expression; /* its GRegex */
     rule_query *path;
     const rule_edge *edge;
     uint32_t slots; /* the set of those that it needs bound */

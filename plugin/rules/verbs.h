@@ -7,18 +7,23 @@
 
 enum { LOOP_ACTIONS = (1 << ACTION_COUNT) - 1 - (1 << ACTION_RUN_AHEAD) - (1 << ACTION_FORK) };
 
+enum { USE_READS = 1 << 0, USE_WRITES = 1 << 1, USE_WHOLE = 1 << 2 };
+
 typedef struct rule_verb {
     const char *name;
-    /* A letter for each argument after the first: t for quoted text, n for a count, v for any value. *
-     * repeats the last.
-     */
+    /* A letter for each argument after the first: t for quoted text, n for a count, d for a duration, v for
+       any value. After the last, * lets it repeat and ? lets it be left out. */
     const char *arguments;
     const char *usage;
     uint32_t subject;  /* the kinds of its first argument */
     uint32_t proposes; /* a set of the planner's actions */
     uint32_t trait;    /* the attribute that it gives a function */
     bool replaces;     /* the subject, so no other action may */
+    bool intrudes;     /* it runs the user's code, or saves the program's state */
+    uint32_t use;      /* of a pointer argument, which it declares */
     action_writer *write;
+    /* Tells the planner of each name that it was given. */
+    void (*mark)(const ir_loop *loop, const char *wildcard);
 } rule_verb;
 
 /* Ends with a NULL name. */

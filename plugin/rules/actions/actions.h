@@ -32,13 +32,33 @@ typedef struct {
 
 typedef void action_writer(action_site *site, const application *applied);
 action_writer write_before, write_after, write_instead, write_timer, write_aggregate, write_checkpoint,
-    write_specialise;
+    write_specialise, write_effects, write_private, write_reduction;
+
+/* When the planner asks: lets it regroup the terms of the loop's values that have this name. */
+void reduction_mark(const ir_loop *loop, const char *wildcard);
 
 /* "rule 'name' (file:line:column)" */
 const char *rule_title(arena *memory, const rule *named);
 /* A remark at the subject, which names the rule. */
 void action_say(action_site *site, const application *applied, remark_kind kind, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Whether no earlier action on its subject has the same writer. */
+bool action_is_first_of_kind(const action_site *site, const application *applied);
+/* Whether an action on this node, or inside it, calls or saves anything that the graph does not show. */
+bool action_adds_calls(const action_site *site, const node *subject);
+
+typedef struct {
+    ir_values values;
+    ir_objects objects;
+} variables;
+
+/* Those that the action's arguments name, from values.at[first] on. A name that fits none is an error. */
+bool action_find_variables(action_site *site, const application *applied, uint32_t first, variables *found);
+/* Literals and temporaries have a description, or the compiler's own name, which is no identifier. */
+bool action_is_variable(const ir_object *object);
+/* `variable` is a value, or the start of an object. */
+bool action_mentions(const ir_stmt *stmt, ir_operand variable);
 
 draft_function *action_edit(const action_site *site, const node *subject);
 const ir_stmt *action_next_stmt(const ir_stmt *stmt);

@@ -9,11 +9,10 @@
 #include "ir/query.h"
 #include "support/support.h"
 
-#include <fnmatch.h>
 #include <glib.h>
 #include <string.h>
 
-enum { SCALAR_BYTES = 32 };
+enum { SCALAR_BYTES = 32, FIRST_NAME = 2 };
 
 typedef struct {
     const application *applied;
@@ -41,12 +40,6 @@ static bool add_phis(action_site *site, loop_state *state)
     return true;
 }
 
-/* Literals and temporaries have a description, or the compiler's own name, which is no identifier. */
-static bool is_variable(const ir_object *object)
-{
-    return !object->is_constant && !strpbrk(object->name, " .");
-}
-
 static bool refuse_pointer(action_site *site, const loop_state *state, const char *name)
 {
     action_say(site, state->applied, REMARK_ERROR, "'%s' holds a pointer, which cannot be saved", name);
@@ -64,32 +57,25 @@ static bool add_object(action_site *site, loop_state *state, ir_object *object)
     return true;
 }
 
-static bool add_named(action_site *site, loop_state *state, const char *wildcard)
+static bool add_named(action_site *site, loop_state *state)
 {
-    const ir_function *function = state->applied->subject->function;
-    bool found = false;
-    VEC_EACH(value, function->values) {
-        if (value->type.kind == IR_POINTER && !g_strcmp0(value->name, wildcard))
-            return refuse_pointer(site, state, wildcard);
-        found |= value->name && !fnmatch(wildcard, value->name, 0);
-    }
-    VEC_EACH(object, function->unit->objects) {
-        if (!is_variable(object) || (object->function && object->function != function) ||
-            fnmatch(wildcard, object->name, 0))
-            continue;
+    variables named;
+    if (!action_find_variables(site, state->applied, FIRST_NAME, &named))
+        return false;
+    VEC_EACH(value, named.values)
+        for (uint32_t i = FIRST_NAME; i < state->applied->values.count; i++)
+            if (value->type.kind == IR_POINTER && !strcmp(value->name, state->applied->values.at[i].text))
+                return refuse_pointer(site, state, value->name);
+    VEC_EACH(object, named.objects)
         if (!add_object(site, state, object))
             return false;
-        found = true;
-    }
-    if (!found)
-        action_say(site, state->applied, REMARK_ERROR, "'%s' names no variable here", wildcard);
-    return found;
+    return true;
 }
 
 static ir_object *assigned_object(const ir_stmt *stmt)
 {
     bool direct = stmt->dest.kind == IR_MEMORY && stmt->dest.ref->base.kind == IR_ADDRESS;
-    return direct && is_variable(stmt->dest.ref->base.object) ? stmt->dest.ref->base.object : NULL;
+    return direct && action_is_variable(stmt->dest.ref->base.object) ? stmt->dest.ref->base.object : NULL;
 }
 
 /* Whether a scalar lives in memory or in a PHI is no concern of the user's: printing it may be enough. */
@@ -214,11 +200,9 @@ void write_checkpoint(action_site *site, const application *applied)
         action_say(site, applied, REMARK_ERROR, "only an outermost loop with one way in can be resumed");
         return;
     }
-    if (shares_file(site, applied) || !add_phis(site, &state) || !add_assigned(site, &state))
+    if (shares_file(site, applied) || !add_phis(site, &state) || !add_assigned(site, &state) ||
+        !add_named(site, &state))
         return;
-    for (uint32_t i = 2; i < applied->values.count; i++)
-        if (!add_named(site, &state, applied->values.at[i].text))
-            return;
     ir_value *count = draft_variable(action_edit(site, applied->subject), ir_integer_type(64, true));
     write_restore(site, &state, count);
     write_save(site, &state, count);

@@ -2,6 +2,7 @@
 #include "rules/actions/actions.h"
 
 #include "ir/query.h"
+#include "rules/verbs.h"
 
 #include <glib.h>
 #include <stdarg.h>
@@ -29,6 +30,25 @@ void action_say(action_site *site, const application *applied, remark_kind kind,
     const char *text = arena_printf(site->memory, "%s: %s", rule_title(site->memory, applied->rule), message);
     const ir_stmt *at = subject->loop ? ir_terminator(subject->loop->header) : subject->stmt;
     VEC_PUSH(site->memory, *site->said, (remark){kind, subject->function, at, text});
+}
+
+bool action_is_first_of_kind(const action_site *site, const application *applied)
+{
+    VEC_EACH(other, site->by_node[applied->subject->id])
+        if (other->action->verb->write == applied->action->verb->write)
+            return other == applied;
+    return false;
+}
+
+bool action_adds_calls(const action_site *site, const node *subject)
+{
+    VEC_EACH(applied, site->by_node[subject->id])
+        if (applied->action->verb->intrudes)
+            return true;
+    VEC_EACH(child, subject->children)
+        if (action_adds_calls(site, child))
+            return true;
+    return false;
 }
 
 draft_function *action_edit(const action_site *site, const node *subject)

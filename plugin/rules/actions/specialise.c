@@ -33,39 +33,13 @@ static const char *obstacle(const action_site *site, const node *call, uint32_t 
     return has_actions(site, call->callee) ? "another action changes the callee" : NULL;
 }
 
-/* All of a block's PHIs read their arguments before any is assigned. */
-static draft_block *copy_edge(arena *memory, const ir_edge *edge, draft_block *target)
+static draft_block *copy_statements(draft_block *block, const ir_block *original, void *unused)
 {
-    draft_block *block = draft_block_new(draft_owner(target));
-    ir_values held = {0};
-    for (ir_stmt **phi = edge->to->stmts.at; (*phi)->op == IR_PHI; phi++) {
-        VEC_PUSH(memory, held, draft_variable(draft_owner(target), (*phi)->dest.type));
-        draft_assign(block, VEC_LAST(held), ir_phi_argument(*phi, edge));
-    }
-    VEC_EACH(value, held)
-        draft_assign(block, ir_result(edge->to->stmts.at[value_index]), ir_use(value));
-    draft_jump(block, target);
-    return block;
-}
-
-static void copy_block(arena *memory, const ir_block *original, draft_block **copies)
-{
-    draft_block *block = copies[original->id];
-    const ir_stmt *last = ir_terminator(original);
+    (void)unused;
     VEC_EACH(stmt, original->stmts)
-        if (stmt->op != IR_PHI && stmt != last)
+        if (stmt->op != IR_PHI && stmt != ir_terminator(original))
             draft_copy(block, stmt);
-    draft_block **targets = ARENA_ARRAY(memory, draft_block *, original->successors.count);
-    VEC_EACH(edge, original->successors)
-        targets[edge_index] = copy_edge(memory, edge, copies[edge->to->id]);
-    if (last->op == IR_RETURN)
-        draft_copy_return(block, last);
-    else if (last->op != IR_JUMP)
-        draft_copy_branch(block, last, targets);
-    else if (original->successors.count)
-        draft_jump(block, targets[0]);
-    else
-        draft_unreachable(block);
+    return block;
 }
 
 static draft_function *clone_for(action_site *site, ir_value *parameter, ir_operand constant)
@@ -73,16 +47,10 @@ static draft_function *clone_for(action_site *site, ir_value *parameter, ir_oper
     VEC_EACH(made, site->clones)
         if (made.parameter == parameter && made.constant == constant.number)
             return made.clone;
-    ir_function *source = parameter->function;
-    draft_function *clone = draft_clone(site->code, source, "special");
+    draft_function *clone = draft_clone(site->code, parameter->function, "special");
     draft_block *entry = draft_block_new(clone);
-    draft_block **copies = ARENA_ARRAY(site->memory, draft_block *, source->blocks.count);
-    VEC_EACH(block, source->blocks)
-        copies[block->id] = draft_block_new(clone);
     draft_assign(entry, parameter, constant);
-    draft_jump(entry, copies[0]);
-    VEC_EACH(block, source->blocks)
-        copy_block(site->memory, block, copies);
+    draft_copy_body(entry, &(draft_copier){.fill = copy_statements});
     VEC_PUSH(site->memory, site->clones, (struct special_clone){parameter, constant.number, clone});
     return clone;
 }

@@ -36,12 +36,8 @@ static void stop(action_site *site, draft_block *block, const void *context)
 void write_timer(action_site *site, const application *applied)
 {
     /* Two rules that time one node would count it twice. */
-    VEC_EACH(earlier, site->by_node[applied->subject->id])
-        if (earlier->action->verb == applied->action->verb) {
-            if (earlier != applied)
-                return;
-            break;
-        }
+    if (!action_is_first_of_kind(site, applied))
+        return;
     timer *made = ARENA_NEW(site->memory, timer);
     *made = (timer){draft_variable(action_edit(site, applied->subject), ir_integer_type(64, true)),
                     ir_address(draft_data(site->code, "timer", NULL, sizeof(void *)), 0),

@@ -1,0 +1,62 @@
+/* The variables that an action names. */
+#include "rules/actions/actions.h"
+
+#include "ir/query.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+bool action_is_variable(const ir_object *object)
+{
+    return !object->is_constant && !strpbrk(object->name, " .");
+}
+
+/* Notes in `used` each of the action's wildcards that the name fits. */
+static bool is_named(const application *applied, uint32_t first, const char *name, bool *used)
+{
+    bool fits = false;
+    for (uint32_t i = first; name && i < applied->values.count; i++)
+        if (!fnmatch(applied->values.at[i].text, name, 0))
+            fits = used[i] = true;
+    return fits;
+}
+
+bool action_find_variables(action_site *site, const application *applied, uint32_t first, variables *found)
+{
+    const ir_function *function = applied->subject->function;
+    bool *used = ARENA_ARRAY(site->memory, bool, applied->values.count);
+    *found = (variables){0};
+    VEC_EACH(value, function->values)
+        if (is_named(applied, first, value->name, used))
+            VEC_PUSH(site->memory, found->values, value);
+    VEC_EACH(object, function->unit->objects)
+        if (action_is_variable(object) && (!object->function || object->function == function) &&
+            is_named(applied, first, object->name, used))
+            VEC_PUSH(site->memory, found->objects, object);
+    for (uint32_t i = first; i < applied->values.count; i++)
+        if (!used[i]) {
+            action_say(site, applied, REMARK_ERROR, "'%s' names no variable here",
+                       applied->values.at[i].text);
+            return false;
+        }
+    return true;
+}
+
+typedef struct {
+    ir_operand sought;
+    bool found;
+} mention_search;
+
+static void find_mention(ir_operand use, void *context)
+{
+    mention_search *search = context;
+    use.number = 0;
+    search->found |= ir_same_operand(use, search->sought);
+}
+
+bool action_mentions(const ir_stmt *stmt, ir_operand variable)
+{
+    mention_search search = {variable, false};
+    ir_visit_uses(stmt, find_mention, &search);
+    return search.found;
+}
