@@ -179,7 +179,8 @@ static bool is_one_of_many(const study *all, const lock *held)
     return held->is_uncertain || held->span.stride || study_is_many(all, held->region);
 }
 
-/* One lock out of many is taken to be the right one for one element out of many, but for nothing else. */
+/* One lock out of many is taken to be the right one for one element out of many. Anything else needs one
+   lock, or one variable that points to it. */
 static bool share_lock(const study *all, const memory_access *a, const memory_access *b, bool is_element)
 {
     VEC_EACH(first, a->locks)
@@ -189,7 +190,8 @@ static bool share_lock(const study *all, const memory_access *a, const memory_ac
                 continue;
             if (a->at->by == b->at->by && study_keeper(all, first->region) == a->at->by)
                 continue;
-            if (is_element || (!is_one_of_many(all, first) && !is_one_of_many(all, second)))
+            if (is_element || (!is_one_of_many(all, first) && !is_one_of_many(all, second)) ||
+                (first->holder.region && study_same_variable(first->holder, second->holder)))
                 return true;
         }
     return false;

@@ -2,6 +2,7 @@
    own as the handle, so the join that is given that handle can tell which thread it ends. */
 #include "graph/threads/study.h"
 
+#include "graph/pointsto_span.h"
 #include "ir/query.h"
 
 enum { HANDLE_BYTES = 8, START_ARGUMENTS = 3 };
@@ -71,6 +72,38 @@ bool study_is_many(const study *all, const pt_region *region)
         if (context->call->block->loop || study_context(all, context)->is_recursive)
             return true;
     return context == all->model->functions[context->function->id].shared;
+}
+
+static sole_variable variable_at(const study *all, const pt_context *context, const ir_ref *ref)
+{
+    const pt_places places = study_places(all, context, ref->base);
+    if (places.count != 1 || study_is_many(all, places.at[0]->region))
+        return (sole_variable){0};
+    const pt_span span = study_span(places.at[0], ref->base, pt_span_of(ref));
+    return span.stride ? (sole_variable){0} : (sole_variable){places.at[0]->region, span.offset};
+}
+
+sole_variable study_holder(const study *all, const pt_context *context, ir_operand pointer)
+{
+    if (pointer.kind != IR_VALUE)
+        return (sole_variable){0};
+    const ir_stmt *stmt = pointer.value->definition, *call = context->call;
+    const uint32_t position = (uint32_t)pointer.value->parameter;
+    ir_operand moved;
+    pt_span shift;
+    if (stmt && stmt->op == IR_COPY && stmt->args.at[0].kind == IR_MEMORY)
+        return variable_at(all, context, stmt->args.at[0].ref);
+    if (stmt && pt_moves_pointer(stmt, &moved, &shift) && !shift.stride)
+        return study_holder(all, context, moved);
+    if (!stmt && call && ir_callee(call) == context->function && position < call->args.count &&
+        !study_context(all, context)->is_recursive)
+        return study_holder(all, context->caller, call->args.at[position]);
+    return (sole_variable){0};
+}
+
+bool study_same_variable(sole_variable a, sole_variable b)
+{
+    return a.region == b.region && a.offset == b.offset;
 }
 
 const thread *study_keeper(const study *all, const pt_region *region)

@@ -27,11 +27,18 @@ struct thread {
     bool is_reached;
 };
 
+/* One scalar, of which there is only one. `region` is NULL for none. */
+typedef struct {
+    const pt_region *region;
+    int64_t offset;
+} sole_variable;
+
 typedef struct {
     const pt_region *region;
     pt_span span;
-    bool is_shared;    /* the read side */
-    bool is_uncertain; /* the pointer had other places too */
+    sole_variable holder; /* the pointer to it was loaded from there */
+    bool is_shared;       /* the read side */
+    bool is_uncertain;    /* the pointer had other places too */
     uint32_t slot;
 } lock;
 
@@ -93,6 +100,9 @@ thread *study_started(const study *all, const pt_context *context, const ir_stmt
 threads study_joined(const study *all, const pt_context *context, const ir_stmt *join);
 /* Whether a region stands for several objects that may be alive at once. */
 bool study_is_many(const study *all, const pt_region *region);
+/* The variable that a pointer was loaded from, here or in a caller, give or take a constant offset. */
+sole_variable study_holder(const study *all, const pt_context *context, ir_operand pointer);
+bool study_same_variable(sole_variable a, sole_variable b);
 /* The thread that made a region which no global leads to, or NULL. Each instance of it has its own. */
 const thread *study_keeper(const study *all, const pt_region *region);
 

@@ -154,7 +154,8 @@ static const lock *lock_at(study *all, lock wanted)
 {
     VEC_EACH(known, all->locks)
         if (known->region == wanted.region && pt_same_span(known->span, wanted.span) &&
-            known->is_shared == wanted.is_shared && known->is_uncertain == wanted.is_uncertain)
+            study_same_variable(known->holder, wanted.holder) && known->is_shared == wanted.is_shared &&
+            known->is_uncertain == wanted.is_uncertain)
             return known;
     lock *added = ARENA_NEW(all->memory, lock);
     *added = wanted;
@@ -167,9 +168,11 @@ static const moment *take_lock(study *all, const pt_context *context, const ir_s
                                const moment *when)
 {
     const pt_places places = study_places(all, context, call->args.at[0]);
+    const sole_variable holder = study_holder(all, context, call->args.at[0]);
     VEC_EACH(place, places) {
         const pt_span span = study_span(place, call->args.at[0], (pt_span){0, 0, 1});
-        const uint32_t slot = lock_at(all, (lock){place->region, span, is_shared, places.count > 1, 0})->slot;
+        const uint32_t slot =
+            lock_at(all, (lock){place->region, span, holder, is_shared, places.count > 1, 0})->slot;
         when = moment_with(all, when, slot, MIN(moment_get(when, slot) + 1, DEEPEST_LOCKING));
     }
     return when;
@@ -179,14 +182,16 @@ static const moment *release_lock(study *all, const pt_context *context, const i
                                   const moment *when)
 {
     const pt_places places = study_places(all, context, call->args.at[0]);
+    const sole_variable holder = study_holder(all, context, call->args.at[0]);
     VEC_EACH(place, places) {
         const pt_span span = study_span(place, call->args.at[0], (pt_span){0, 0, 1});
+        const lock *released = NULL;
         VEC_EACH(held, all->locks)
             if (moment_get(when, held->slot) && held->region == place->region &&
-                pt_overlap(held->span, span)) {
-                when = moment_with(all, when, held->slot, moment_get(when, held->slot) - 1);
-                break;
-            }
+                pt_overlap(held->span, span) && (!released || study_same_variable(held->holder, holder)))
+                released = held;
+        if (released)
+            when = moment_with(all, when, released->slot, moment_get(when, released->slot) - 1);
     }
     return when;
 }
