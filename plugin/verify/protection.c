@@ -39,7 +39,8 @@ view view_of(const plan *site, const site_access *made, part by)
 {
     const handling how = site->handlings[made->id];
     /* A guard on likely bounds says nothing about an access that nothing holds to them. */
-    const int32_t span = made->guessed && !how.checked ? NO_SPAN : find_span(site->tables, made->bytes);
+    const bool may_stray = made->guessed && !how.checked && !how.checks_indices;
+    const int32_t span = may_stray ? NO_SPAN : find_span(site->tables, made->bytes);
     const bool is_displaced = how.region != NO_REGION && by != PART_PROGRAM &&
                               (by == PART_BODY || treatment_of(site, how.region) == PAR_CARRIED);
     return (view){made, by, (int8_t)(is_displaced && window_holds(site, how, span) ? how.region : NO_REGION),
