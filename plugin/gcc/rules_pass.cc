@@ -74,6 +74,7 @@ void rules_pass_register(const char *plugin, const options &settings)
 {
     if (!settings.rules)
         return;
+    settings.rules->ignores_case = lang_GNU_Fortran();
     VEC_EACH(file, settings.rules->files)
         if (file->error)
             error("libpar: %s", file->error);

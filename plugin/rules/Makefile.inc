@@ -21,7 +21,6 @@ plugin/rules/patterns.inc: patterns.def
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 libcore_la_SOURCES += plugin/rules/early.c
 libcore_la_SOURCES += plugin/rules/files.c
-libcore_la_SOURCES += plugin/rules/actions/aggregate.c
 libcore_la_SOURCES += plugin/rules/actions/checkpoint.c
 libcore_la_SOURCES += plugin/graph/declared.c
 libcore_la_SOURCES += plugin/rules/actions/declare.c
@@ -33,6 +32,11 @@ libcore_la_SOURCES += plugin/rules/actions/places.c
 libcore_la_SOURCES += plugin/rules/actions/specialise.c
 libcore_la_SOURCES += plugin/rules/actions/support.c
 libcore_la_SOURCES += plugin/rules/actions/timer.c
+libcore_la_SOURCES += plugin/rules/remote/aggregate.c
+libcore_la_SOURCES += plugin/rules/remote/manners.c
+libcore_la_SOURCES += plugin/rules/remote/route.c
+libcore_la_SOURCES += plugin/rules/remote/scout.c
+libcore_la_SOURCES += plugin/rules/remote/slice.c
 
 ## The plugin looks for these in a folder beside itself, in the build tree too.
 rulesdir = $(libdir)/libpar

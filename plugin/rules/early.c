@@ -123,6 +123,7 @@ ir_functions rules_apply_early(ir_unit *unit, const options *settings, draft *co
                                   .code = code,
                                   .said = said,
                                   .directory = settings->runtime_directory,
+.ignores_case = settings->rules->ignores_case,
                                   .by_node = ARENA_ARRAY(unit->memory, applications, nodes->all.count)}};
     VEC_EACH(file, settings->rules->files)
         match_file(&round, settings, file);

@@ -216,10 +216,10 @@ FACT(carries_value)
 enum { NAMED = NODE_FUNCTION | NODE_CALL };
 
 const rule_fact rule_facts[] = {
-    {"name", NAMED | NODE_ACCESS, TYPE_TEXT, get_name, 0},
+    {"name", NAMED | NODE_ACCESS, TYPE_TEXT, get_name, FACT_IDENTIFIER},
     {"symbol", NAMED, TYPE_TEXT, get_symbol, 0},
-    {"function", NODE_ANY, TYPE_TEXT, get_function, 0},
-    {"module", NODE_ANY, TYPE_TEXT, get_module, 0},
+    {"function", NODE_ANY, TYPE_TEXT, get_function, FACT_IDENTIFIER},
+    {"module", NODE_ANY, TYPE_TEXT, get_module, FACT_IDENTIFIER},
     {"file", NODE_ANY, TYPE_TEXT, get_file, 0},
     {"path", NODE_ANY, TYPE_TEXT, get_path, 0},
     {"line", NODE_ANY, TYPE_NUMBER, get_line, 0},

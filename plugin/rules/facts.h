@@ -14,6 +14,8 @@ typedef struct {
 
 /* As a fact's detail: the rule gives the detail, in parentheses. */
 enum { FACT_INDEXED = INT32_MAX };
+/* Likewise: it is a name in the source. */
+enum { FACT_IDENTIFIER = INT32_MAX - 1 };
 
 typedef struct rule_fact {
     const char *name;

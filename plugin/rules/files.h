@@ -8,6 +8,7 @@
 typedef struct rule_set {
     arena *memory;
     VEC(rule_file *) files;
+    bool ignores_case; /* of the names in the source, as Fortran does */
 } rule_set;
 
 /* Reads a file, or the installed one of a bare name. The file that it adds may hold an error. */

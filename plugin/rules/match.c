@@ -1,6 +1,8 @@
 /* Backtracking over the steps that order.c chose. */
 #include "rules/match.h"
 
+#include "rules/files.h"
+
 #include <fnmatch.h>
 #include <glib.h>
 #include <math.h>
@@ -97,11 +99,19 @@ static bool edge_holds(const rule_match *match, const rule_edge *edge)
 
 /* Conditions. */
 
+static bool ignores_case(const rule_match *match, const rule_condition *condition)
+{
+    const rule_fact *fact = condition->left->fact ? condition->left->fact : condition->right->fact;
+    return fact && fact->detail == FACT_IDENTIFIER && match->settings->rules &&
+           match->settings->rules->ignores_case;
+}
+
 static unsigned compare(const rule_match *match, const rule_condition *condition)
 {
     rule_value left = match_value(match, condition->left), right = match_value(match, condition->right);
     if (condition->left->type == TYPE_TEXT) {
-        left.number = g_strcmp0(left.text, right.text);
+        left.number = ignores_case(match, condition) ? g_ascii_strcasecmp(left.text, right.text)
+ : g_strcmp0(left.text, right.text);
         right.number = 0;
     }
     if (isunordered(left.number, right.number))
@@ -136,7 +146,7 @@ static bool holds(rule_match *match, const rule_condition *condition)
         return compare(match, condition) & condition->orders;
     case CONDITION_LIKE:
         return !fnmatch(match_value(match, condition->right).text, match_value(match, condition->left).text,
-                        0);
+ignores_case(match, condition) ? FNM_CASEFOLD : 0);
     case CONDITION_MATCHES:
         return g_regex_match(condition->expression, match_value(match, condition->left).text, 0, NULL);
     case CONDITION_PATH:

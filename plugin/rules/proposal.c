@@ -6,6 +6,8 @@
 #include "rules/match.h"
 #include "rules/verbs.h"
 
+#include <glib.h>
+
 static const char builtin_patterns[] = {
 #include "rules/patterns.inc"
 };
@@ -26,6 +28,13 @@ static bool in_scope(const rule_match *match, const node *subject, bool requeste
     return !subject->stmt || !graph_doomed(match->nodes->graph, subject->stmt->block);
 }
 
+/* gfortran keeps names in lower case. */
+static const char *as_written(const rule_match *match, const char *name)
+{
+    bool folds = match->settings->rules && match->settings->rules->ignores_case;
+    return folds ? arena_own(match->nodes->memory, g_ascii_strdown(name, -1), g_free) : name;
+}
+
 static void collect(const rule_match *match, void *context)
 {
     collection *found = context;
@@ -34,7 +43,7 @@ static void collect(const rule_match *match, void *context)
         if (!in_scope(match, subject, found->requested))
             continue;
         for (uint32_t i = 1; applied.verb->mark && i < applied.arguments.count; i++)
-            applied.verb->mark(subject->loop, applied.arguments.at[i]->word.text);
+            applied.verb->mark(subject->loop, as_written(match, applied.arguments.at[i]->word.text));
         uint32_t fresh = verb_proposals(applied.verb, subject) & ~found->asked[subject->id];
         found->asked[subject->id] |= fresh;
         for (action asked = 0; asked < ACTION_COUNT; asked++)

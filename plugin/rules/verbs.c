@@ -28,6 +28,7 @@ const rule_verb rule_verbs[] = {
     {"time", "", "function, loop or call", NODE_CODE, .write = write_timer},
     {"aggregate", "tttn", "call, \"send\", \"receive\", \"release\", window", NODE_CALL, .replaces = true,
      .write = write_aggregate},
+    {"read_only", "", "call", NODE_CALL, .use = USE_ASKS},
     {"checkpoint", "ntt*", "loop, every, \"file\", \"variable\"...", NODE_LOOP, .replaces = true,
      .intrudes = true, .write = write_checkpoint},
     {"specialise", "n", "call, position", NODE_CALL, .replaces = true, .write = write_specialise},

@@ -7,7 +7,7 @@
 
 enum { LOOP_ACTIONS = (1 << ACTION_COUNT) - 1 - (1 << ACTION_RUN_AHEAD) - (1 << ACTION_FORK) };
 
-enum { USE_READS = 1 << 0, USE_WRITES = 1 << 1, USE_WHOLE = 1 << 2 };
+enum { USE_READS = 1 << 0, USE_WRITES = 1 << 1, USE_WHOLE = 1 << 2, USE_ASKS = 1 << 3 };
 
 typedef struct rule_verb {
     const char *name;
@@ -20,7 +20,7 @@ typedef struct rule_verb {
     uint32_t trait;    /* the attribute that it gives a function */
     bool replaces;     /* the subject, so no other action may */
     bool intrudes;     /* it runs the user's code, or saves the program's state */
-    uint32_t use;      /* of a pointer argument, which it declares */
+    uint32_t use;      /* what it declares a call to do with a pointer, or with its server */
     action_writer *write;
     /* Tells the planner of each name that it was given. */
     void (*mark)(const ir_loop *loop, const char *wildcard);

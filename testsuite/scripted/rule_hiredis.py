@@ -12,14 +12,28 @@ from harness.process import PROGRAM_SECONDS, execute, require
 from scripted.rule_files import SAMPLES, as_cxx, build
 
 REMOTE = SAMPLES / "remote.c"
+HIREDIS = ["-g", "-fplugin-arg-libpar-rules=hiredis", "-lhiredis"]
+KEYS = range(128)
+
+# The round trips of each shape of remote.c, of which most make 128 calls.
+TRIPS = {"fill": 2, "successive": 2, "printing": 2, "printing_changes": 128, "summing": 2, "nested": 2,
+         "branching": 8, "chasing": 128, "searching": 5, "stopping": 11, "fenced": 3, "interleaved": 9,
+         "alternating": 8, "malformed": 1, "losing": 2}
 
 
-def reads_so_far(address: Path) -> int:
-    """The server reads once for each round trip."""
+def ask(address: Path, *commands: str) -> bytes:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(str(address))
-        connection.sendall(b"INFO stats\r\nQUIT\r\n")
-        return int(re.findall(rb"total_reads_processed:(\d+)", connection.makefile("rb").read())[0])
+        connection.sendall("".join(f"{command}\r\n" for command in (*commands, "QUIT")).encode())
+        return connection.makefile("rb").read()
+
+
+def visit(context: Context, address: Path, binary: Path, shape: str) -> tuple[tuple[str, int, bytes], int]:
+    """What a run shows and leaves on the server, and how many times the server wrote to it."""
+    ask(address, *(f"SET key:{key} {(key * 7 + 1) % len(KEYS)}" for key in KEYS), "CONFIG RESETSTAT")
+    outcome = execute([binary, address, shape], context.scratch)
+    writes = int(re.findall(rb"total_writes_processed:(\d+)", ask(address, "INFO stats"))[0])
+    return (outcome.text, outcome.status, ask(address, *(f"GET key:{key}" for key in KEYS))), writes - 1
 
 
 @contextmanager
@@ -41,13 +55,21 @@ def test_round_trips(context: Context) -> None:
     plain = context.scratch / "plain"
     context.toolchain.build(REMOTE, plain, ["-O2", "-lhiredis"])
     with redis_server(context.scratch) as address:
+        expected = {shape: visit(context, address, plain, shape)[0] for shape in TRIPS}
         for source, level in ((REMOTE, "-O0"), (REMOTE, "-O2"), (as_cxx(context, REMOTE), "-O2")):
-            batched = build(context, source, [level, "-g", "-fplugin-arg-libpar-rules=hiredis", "-lhiredis"])
-            for mode, status in (("keep", 0), ("lose", 3)):
-                expected = execute([plain, address, mode], context.scratch)
-                before = reads_so_far(address)
-                got = execute([batched, address, mode], context.scratch)
-                trips = reads_so_far(address) - before
-                require(got.text == expected.text and got.status == expected.status == status, got.text)
-                # 1400 commands: 1000 in windows of 64, and 100 times a batch of three and one that needs it.
-                require(216 <= trips < 230, f"{trips} round trips")
+            batched = build(context, source, [level, *HIREDIS])
+            visits = {shape: visit(context, address, batched, shape) for shape in TRIPS}
+            for shape, (seen, _) in visits.items():
+                require(seen == expected[shape], f"{shape} of {source.name} at {level}: {seen}")
+            trips = {shape: count - 1 for shape, (_, count) in visits.items()}
+            require(trips == TRIPS, f"{source.name} at {level}: {trips}")
+
+
+def test_fortran(context: Context) -> None:
+    source, plain = SAMPLES / "remote.f90", context.scratch / "plain"
+    context.toolchain.build(source, plain, ["-O2", "-lhiredis"])
+    batched = build(context, source, HIREDIS)
+    with redis_server(context.scratch) as address:
+        expected, _ = visit(context, address, plain, "")
+        got = visit(context, address, batched, "")
+        require(got == (expected, 2), str(got))

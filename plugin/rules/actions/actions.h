@@ -23,6 +23,7 @@ typedef struct {
     draft *code;
     remarks *said;
     const char *directory;
+    bool ignores_case;
     applications *by_node;
     struct runtime_link *support;
     draft_function *loader;
@@ -62,6 +63,7 @@ bool action_mentions(const ir_stmt *stmt, ir_operand variable);
 
 draft_function *action_edit(const action_site *site, const node *subject);
 const ir_stmt *action_next_stmt(const ir_stmt *stmt);
+bool action_names(const action_site *site, const char *name, const ir_function *function);
 /* The function of this name or symbol, declared if the unit has none. */
 ir_operand action_function(action_site *site, const char *name);
 /* Copies a call, with its arguments and its type, but another callee. */

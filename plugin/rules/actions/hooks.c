@@ -3,19 +3,11 @@
 
 #include "ir/query.h"
 
-#include <glib.h>
 #include <math.h>
 
 static const char *hook_name(const application *applied)
 {
     return applied->values.at[0].text;
-}
-
-/* A hook is left alone by its own action, so that it may call the function which it stands for. */
-static bool is_inside_hook(const application *applied)
-{
-    const ir_function *function = applied->subject->function;
-    return !g_strcmp0(function->symbol, hook_name(applied)) || !g_strcmp0(function->name, hook_name(applied));
 }
 
 static bool is_available(const application *applied, rule_value value, bool afterwards)
@@ -35,7 +27,8 @@ static bool is_available(const application *applied, rule_value value, bool afte
 
 static bool can_call(action_site *site, const application *applied, bool afterwards)
 {
-    if (is_inside_hook(applied))
+    /* A hook is left alone by its own action, so that it may call the function which it stands for. */
+    if (action_names(site, hook_name(applied), applied->subject->function))
         return false;
     VEC_EACH(value, applied->values)
         if (!is_available(applied, value, afterwards)) {

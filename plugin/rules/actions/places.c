@@ -61,10 +61,16 @@ const ir_stmt *action_next_stmt(const ir_stmt *stmt)
     return stmt->block->function->stmts.at[stmt->id + 1];
 }
 
+bool action_names(const action_site *site, const char *name, const ir_function *function)
+{
+    return !g_strcmp0(function->symbol, name) ||
+           !(site->ignores_case ? g_ascii_strcasecmp : g_strcmp0)(function->name, name);
+}
+
 ir_operand action_function(action_site *site, const char *name)
 {
     VEC_EACH(function, site->nodes->graph->unit->functions)
-        if (!g_strcmp0(function->symbol, name) || !g_strcmp0(function->name, name))
+        if (action_names(site, name, function))
             return (ir_operand){.kind = IR_FUNCTION, .type = ir_pointer_type(), .function = function};
     return draft_external(site->code, name, false);
 }

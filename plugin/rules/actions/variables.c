@@ -12,11 +12,11 @@ bool action_is_variable(const ir_object *object)
 }
 
 /* Notes in `used` each of the action's wildcards that the name fits. */
-static bool is_named(const application *applied, uint32_t first, const char *name, bool *used)
+static bool is_named(const action_site *site, const application *applied, uint32_t first, const char *name, bool *used)
 {
     bool fits = false;
     for (uint32_t i = first; name && i < applied->values.count; i++)
-        if (!fnmatch(applied->values.at[i].text, name, 0))
+        if (!fnmatch(applied->values.at[i].text, name, site->ignores_case ? FNM_CASEFOLD : 0))
             fits = used[i] = true;
     return fits;
 }
@@ -27,11 +27,11 @@ bool action_find_variables(action_site *site, const application *applied, uint32
     bool *used = ARENA_ARRAY(site->memory, bool, applied->values.count);
     *found = (variables){0};
     VEC_EACH(value, function->values)
-        if (is_named(applied, first, value->name, used))
+        if (is_named(site, applied, first, value->name, used))
             VEC_PUSH(site->memory, found->values, value);
     VEC_EACH(object, function->unit->objects)
         if (action_is_variable(object) && (!object->function || object->function == function) &&
-            is_named(applied, first, object->name, used))
+            is_named(site, applied, first, object->name, used))
             VEC_PUSH(site->memory, found->objects, object);
     for (uint32_t i = first; i < applied->values.count; i++)
         if (!used[i]) {

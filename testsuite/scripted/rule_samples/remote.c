@@ -1,9 +1,14 @@
-/* Redis commands that can share a round trip, and some that cannot. Usage: remote SOCKET keep|lose */
+/* Redis commands that can share a round trip, and some that cannot. Usage: remote SOCKET SHAPE */
 #include <hiredis/hiredis.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define ASK(...) ((redisReply *)redisCommand(__VA_ARGS__))
+
+enum { COUNT = 128 };
+static redisContext *shared, *second;
 
 static const char *text(const redisReply *reply)
 {
@@ -14,44 +19,184 @@ static const char *text(const redisReply *reply)
     return reply->str ? reply->str : "-";
 }
 
-static void fill(redisContext *db, int count)
+static void show(redisReply *reply)
 {
-    for (int i = 0; i < count; i++)
-        freeReplyObject(redisCommand(db, "SET key:%d key:%d", i, (i * 7 + 1) % count));
+    puts(text(reply));
+    freeReplyObject(reply);
 }
 
-static void ask(redisContext *db, int i)
+static void fill(redisContext *db)
 {
-    redisReply *first = (redisReply *)redisCommand(db, "GET key:%d", i);
-    redisReply *second = (redisReply *)redisCommand(db, "GETSET key:%d key:%d", i + 1, i);
-    redisReply *third = (redisReply *)redisCommand(db, "GET key:%d", i + 1);
-    redisReply *chased = (redisReply *)redisCommand(db, "GET %s", text(first));
-    printf("%s %s %s %s\n", text(first), text(second), text(third), text(chased));
-    redisReply *all[] = {first, second, third, chased};
-    for (int j = 0; j < 4; j++)
-        freeReplyObject(all[j]);
+    for (int i = 0; i < COUNT; i++)
+        freeReplyObject(ASK(db, "SET key:%d %d", i, (i * 7 + 1) % COUNT));
 }
 
-static void lose_server(redisContext *db)
+static void successive(redisContext *db)
 {
-    redisReply *before = (redisReply *)redisCommand(db, "GET key:1");
-    redisReply *quit = (redisReply *)redisCommand(db, "QUIT");
-    redisReply *after = (redisReply *)redisCommand(db, "GET key:2");
-    printf("%s %s\n", text(before), text(quit));
-    puts(text(after));
+    redisReply *first = ASK(db, "GET key:1");
+    redisReply *swapped = ASK(db, "GETSET key:2 %d", 5);
+    redisReply *third = ASK(db, "GET key:2");
+    show(ASK(db, "GET key:%s", text(first)));
+    show(first);
+    show(swapped);
+    show(third);
 }
+
+static void printing(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++)
+        show(ASK(db, "GET key:%d", i));
+}
+
+static void printing_changes(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++)
+        show(ASK(db, "GETSET key:%d 0", i));
+}
+
+static void summing(redisContext *db)
+{
+    long long sum = 0;
+    for (int i = 0; i < COUNT; i++) {
+        redisReply *reply = ASK(db, "INCR key:%d", i % 5);
+        if (!reply)
+            exit(3);
+        if (reply->integer % 3 == 0)
+            sum += reply->integer;
+        freeReplyObject(reply);
+    }
+    printf("%lld\n", sum);
+}
+
+static void nested(redisContext *db)
+{
+    for (int row = 0; row < COUNT / 4; row++)
+        for (int column = 0; column < 4; column++) {
+            char key[32];
+            snprintf(key, sizeof key, "key:%d", column * 4 + row);
+            redisReply *reply = ASK(db, "MGET %s key:0", key);
+            for (size_t i = 0; reply && i < reply->elements; i++)
+                printf("%s %s\n", key, reply->element[i]->str);
+            freeReplyObject(reply);
+        }
+}
+
+/* Every sixteenth key is the reply before it. */
+static void branching(redisContext *db)
+{
+    int key = 0;
+    for (int i = 1; i <= COUNT; i++) {
+        redisReply *reply = ASK(db, "INCR key:%d", key);
+        key = i;
+        if (i % 16 == 0)
+            key = (int)reply->integer % COUNT;
+        freeReplyObject(reply);
+    }
+}
+
+static void chasing(redisContext *db)
+{
+    static int keys[COUNT + 1];
+    for (int i = 0; i < COUNT; i++) {
+        redisReply *reply = ASK(db, "INCR key:%d", keys[i]);
+        keys[i + 1] = (int)reply->integer % COUNT;
+        freeReplyObject(reply);
+    }
+}
+
+static void searching(redisContext *db)
+{
+    for (int i = 0;; i++) {
+        redisReply *reply = ASK(db, "GET key:%d", i);
+        int found = !strcmp(text(reply), "61");
+        show(reply);
+        if (found)
+            break;
+    }
+}
+
+static void stopping(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++) {
+        redisReply *reply = ASK(db, "INCR key:%d", i);
+        long long value = reply->integer;
+        freeReplyObject(reply);
+        if (value == 72)
+            break;
+    }
+}
+
+/* The name after the last that it asks for cannot be read. */
+static void fenced(redisContext *db)
+{
+    static const char *names[] = {"key:1", "key:2", "absent", (const char *)8};
+    for (int i = 0; i < 4; i++) {
+        redisReply *reply = ASK(db, "GET %s", names[i]);
+        int is_absent = !reply->str;
+        show(reply);
+        if (is_absent)
+            break;
+    }
+}
+
+static void reset(int key)
+{
+    freeReplyObject(ASK(shared, "SET key:%d 0", key));
+}
+
+static void interleaved(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++) {
+        show(ASK(db, "GET key:%d", i));
+        if (i % 32 == 0)
+            reset(i + 1);
+    }
+}
+
+static void alternating(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++)
+        freeReplyObject(ASK(i % 32 ? db : second, "APPEND key:0 %d", i));
+}
+
+static void malformed(redisContext *db)
+{
+    redisReply *stored = ASK(second, "SET key:0 kept");
+    redisReply *refused = ASK(second, "GET %q");
+    printf("%d %d %d\n", !stored, !refused, db->err);
+    freeReplyObject(stored);
+}
+
+static void losing(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i++) {
+        if (i == 100)
+            freeReplyObject(ASK(db, "QUIT"));
+        show(ASK(db, "GET key:%d", i));
+    }
+}
+
+// clang-format off
+#define SHAPE(name) {#name, name}
+// clang-format on
+static const struct {
+    const char *name;
+    void (*run)(redisContext *);
+} shapes[] = {SHAPE(fill),    SHAPE(successive),  SHAPE(printing),    SHAPE(printing_changes),
+              SHAPE(summing), SHAPE(nested),      SHAPE(branching),   SHAPE(chasing),
+              SHAPE(searching), SHAPE(stopping),  SHAPE(fenced),      SHAPE(interleaved),
+              SHAPE(alternating), SHAPE(malformed), SHAPE(losing)};
 
 int main(int argc, char **argv)
 {
-    redisContext *db = argc > 2 ? redisConnectUnix(argv[1]) : NULL;
-    if (!db || db->err)
+    if (argc < 3)
         return 2;
+    shared = redisConnectUnix(argv[1]);
+    second = redisConnectUnix(argv[1]);
     signal(SIGPIPE, SIG_IGN);
-    fill(db, 1000);
-    for (int i = 0; i < 100; i++)
-        ask(db, i);
-    if (strcmp(argv[2], "lose") == 0)
-        lose_server(db);
-    redisFree(db);
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
+        if (!strcmp(shapes[i].name, argv[2]))
+            shapes[i].run(shared);
+    show(ASK(shared, "ECHO end"));
     return 0;
 }
