@@ -34,3 +34,4 @@ libparrt_la_SOURCES += runtime/track.c
 libparrt_la_SOURCES += runtime/trap.c
 libparrt_la_SOURCES += runtime/window.c
 libparrt_la_SOURCES += runtime/worker.c
+libparrt_la_SOURCES += runtime/pipe.c

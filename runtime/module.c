@@ -105,9 +105,9 @@ static const char *library_defining(const char *name, const struct link_map *pro
 bool module_is_system(const void *function)
 {
     static const char *const trusted[] = {
-        "libc.so.",       "libm.so.",    "libmvec.so.", "libstdc++.so.", "libgcc_s.so.",
-        "linux-vdso.so.", "libasan.so.", "libtsan.so.", "liblsan.so.",   "libtcmalloc",
-        "libjemalloc.so", "libmimalloc", NULL};
+        "libc.so.",        "libm.so.",    "libmvec.so.", "libstdc++.so.", "libgcc_s.so.",   "linux-vdso.so.",
+        "libasan.so.",     "libtsan.so.", "liblsan.so.", "libtcmalloc",   "libjemalloc.so", "libmimalloc",
+        "libgfortran.so.", NULL};
     if (!find_module((uintptr_t)function).has_interpreter)
         return true;
     Dl_info info;

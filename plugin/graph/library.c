@@ -21,6 +21,7 @@ typedef struct {
     uint8_t stream, returns_into, copies_from, ends_in, callback, subject;
     uint8_t prints, scans; /* the format */
     bool each_precision, sets_errno, zeroes, uninterruptible, inlined, stores_fresh;
+    bool follows_block; /* it may follow any pointer in the struct that its first argument leads to */
 } library_row;
 
 #define ARG(position) ((position) + 1)
@@ -30,6 +31,7 @@ typedef struct {
 #define LOCKS .uninterruptible = true
 #define HEAP(release) ERRNO, LOCKS, .disposer = release
 #define STDIO ERRNO, LOCKS
+#define PARAMETERS STDIO, .follows_block = true
 #define STREAM(position) STDIO, .stream = ARG(position)
 #define SAYS(how, position) .output = OUTPUT_##how, .subject = ARG(position)
 
@@ -47,6 +49,7 @@ typedef struct {
 #define WRITES(position, ...) {.argument = (position), .writes = true, __VA_ARGS__}
 #define FILLS(position, ...) {.argument = (position), .writes = true, .whole = true, __VA_ARGS__}
 #define UPDATES(position, ...) {.argument = (position), .reads = true, .writes = true, __VA_ARGS__}
+#define GROWS(position) UPDATES(position, BYTES(8), .grows = true)
 // clang-format on
 
 static const library_row rows[] = {
@@ -104,6 +107,27 @@ static bool mentions_variable(const ir_unit *unit, const char *symbol)
     return false;
 }
 
+static bool is_at(ir_operand pointer, const ir_object *object)
+{
+    return pointer.kind == IR_ADDRESS && pointer.object == object;
+}
+
+/* Fortran's WRITE names its internal unit, IOSTAT= and the like by pointers in a block of its own. */
+static bool block_leads_only_to_constants(const ir_stmt *call)
+{
+    ir_operand block = call->args.at[0];
+    if (block.kind != IR_ADDRESS || block.object->storage != IR_LOCAL)
+        return false;
+    VEC_EACH(stmt, call->block->function->stmts) {
+        if (stmt->op != IR_COPY || stmt->dest.kind != IR_MEMORY || !is_at(stmt->dest.ref->base, block.object))
+            continue;
+        ir_operand stored = stmt->args.at[0];
+        if (stored.type.kind != IR_INTEGER && (stored.kind != IR_ADDRESS || !stored.object->is_constant))
+            return false;
+    }
+    return true;
+}
+
 static bool is_null(ir_operand pointer)
 {
     return pointer.kind == IR_INT && pointer.number == 0;
@@ -150,6 +174,26 @@ static library_call from_row(const library_row *row)
                           .cost_ns = row->cost_ns};
 }
 
+bool library_grows_buffer(const char *symbol)
+{
+    const library_row *row = find_row(symbol);
+    return row && row->accesses[0].grows;
+}
+
+bool library_keeps_float_mode(const ir_function *callee)
+{
+    /* Fortran's data transfers, then members of std::ostream and the operators beside them. */
+    static const char *const families[] = {"_gfortran_st_", "_gfortran_transfer_",           "_ZNSo",
+                                           "_ZStls",        "_ZSt16__ostream_insert",        "_ZSt4endl",
+                                           "_ZSt5flush",    "_ZNKSt5ctypeIcE13_M_widen_init"};
+    if (!callee || !callee->symbol || !(callee->traits & IR_FROM_SYSTEM) || strstr(callee->symbol, "derived"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (g_str_has_prefix(callee->symbol, families[i]))
+            return true;
+    return false;
+}
+
 const library_call *library_describe(arena *memory, const ir_stmt *call)
 {
     const ir_function *callee = call->op == IR_CALL ? ir_callee(call) : NULL;
@@ -158,6 +202,8 @@ const library_call *library_describe(arena *memory, const ir_stmt *call)
         return NULL;
     const library_row *row = find_row(callee->symbol);
     if (!row || !has_arguments(row, call) || (row->inlined && !(callee->traits & IR_BUILTIN)))
+        return NULL;
+    if (row->follows_block && !block_leads_only_to_constants(call))
         return NULL;
     if (row->sets_variable && mentions_variable(callee->unit, row->sets_variable))
         return NULL;
@@ -170,6 +216,8 @@ const library_call *library_describe(arena *memory, const ir_stmt *call)
         described->role = LIBRARY_ORDERED;
         described->stream = -1;
     }
+    if (row->ends_in && is_null(call->args.at[1]))
+        described->ends_in = -1;
     add_row_accesses(memory, described, row, call);
     if (row->prints && !library_add_printed(memory, described, call, row->prints - 1U))
         return NULL;

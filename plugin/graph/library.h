@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     uint8_t argument;
     bool reads, writes;
+    bool grows; /* it writes only if it has to replace the caller's buffer with a larger one */
     bool whole; /* every byte of the extent, each time */
     library_extent extent;
     int8_t size, count;
@@ -72,5 +73,10 @@ typedef struct {
 /* What a call does, or NULL if the callee is not certainly a function that we know, or the call is one
    that we cannot describe, such as printf with %n or with a format that is not constant. */
 const library_call *library_describe(arena *memory, const ir_stmt *call);
+/* Whether a function is like getline(): its first two arguments lead to a buffer and its size. It is
+   described only where those two follow its own arguments. */
+bool library_grows_buffer(const char *symbol);
+/* Whether a function that we cannot describe is still known to leave the floating-point mode alone. */
+bool library_keeps_float_mode(const ir_function *callee);
 
 #endif
