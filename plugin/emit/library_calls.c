@@ -1,5 +1,6 @@
 #include "emit/library_calls.h"
 
+#include "graph/declared.h"
 #include "ir/query.h"
 
 #include <string.h>
@@ -163,7 +164,8 @@ void list_library(site_writer *owner)
     VEC_EACH(context, owner->site->facts->tree->all) {
         VEC_EACH(stmt, context->stmts) {
             const library_call *known = graph_library(owner->site->area->graph, stmt);
-            if (!known || known->inlined || is_builtin_mathematics(stmt))
+            if (!known || known->inlined || is_builtin_mathematics(stmt) ||
+                declared_describe(owner->site->area->memory, stmt))
                 continue;
             list_function(owner, ir_callee(stmt)->symbol);
             /* Many of the library's functions allocate, with whatever allocator the program has. */

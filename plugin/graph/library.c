@@ -1,6 +1,7 @@
 /* Finds a callee's row in library.def, and fits the row to one call. */
 #include "graph/library.h"
 
+#include "graph/declared.h"
 #include "graph/library_format.h"
 #include "ir/query.h"
 
@@ -197,6 +198,9 @@ bool library_keeps_float_mode(const ir_function *callee)
 const library_call *library_describe(arena *memory, const ir_stmt *call)
 {
     const ir_function *callee = call->op == IR_CALL ? ir_callee(call) : NULL;
+    const library_call *declared = callee ? declared_describe(memory, call) : NULL;
+    if (declared)
+        return declared;
     if (!callee || callee->blocks.count || !callee->symbol ||
         !(callee->traits & (IR_BUILTIN | IR_FROM_SYSTEM)))
         return NULL;
