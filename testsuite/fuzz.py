@@ -2,6 +2,7 @@
 """Compares generated programs, built with libpar at threshold=0, with their plain builds."""
 import argparse
 import os
+import shlex
 import sys
 import tempfile
 from collections import Counter
@@ -16,10 +17,11 @@ from harness.process import Failure
 from harness.toolchain import Toolchain, add_toolchain_options, load_toolchain, positive
 
 
-def verdict(toolchain: Toolchain, seed: int) -> str:
+def verdict(toolchain: Toolchain, flags: list[str], seed: int) -> str:
     try:
         with tempfile.TemporaryDirectory(prefix="libpar-") as scratch:
-            return "parallel" if check_seed(Context(toolchain, Path(scratch)), seed) else "sequential"
+            shared = check_seed(Context(toolchain, Path(scratch)), seed, flags)
+        return "parallel" if shared else "sequential"
     except Failure as failure:
         print(f"FAIL {failure}\n", end="", flush=True)
         return "failed"
@@ -30,6 +32,7 @@ def main() -> int:
     add_toolchain_options(parser)
     parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed (default: 0)")
     parser.add_argument("--count", type=positive, default=200, help="how many programs (default: 200)")
+    parser.add_argument("--flags", type=shlex.split, default=[], help="more flags, for both builds")
     parser.add_argument("--show", type=int, metavar="SEED", help="only print this seed's program")
     parser.add_argument("-j", "--jobs", type=positive, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
@@ -39,7 +42,7 @@ def main() -> int:
 
     seeds = range(options.first, options.first + options.count)
     with ThreadPoolExecutor(options.jobs) as pool:
-        verdicts = Counter(pool.map(partial(verdict, load_toolchain(options)), seeds))
+        verdicts = Counter(pool.map(partial(verdict, load_toolchain(options), options.flags), seeds))
     print(f"{verdicts['parallel']} of {len(seeds)} programs ran a kernel in parallel")
     print(f"{len(seeds) - verdicts['failed']} passed, {verdicts['failed']} failed")
     return 1 if verdicts["failed"] else 0

@@ -1,4 +1,5 @@
 """Holds a generated program against its plain build."""
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
@@ -16,13 +17,14 @@ def write_program(seed: int, folder: Path) -> Path:
     return source
 
 
-def check_seed(context: Context, seed: int) -> bool:
+def check_seed(context: Context, seed: int, extra: Sequence[str] = ()) -> bool:
     """Tells whether a kernel ran a task on another thread. A failing program is kept in the build tree."""
     level = Random(f"level {seed}").choice(LEVELS)
     source = write_program(seed, context.scratch)
-    flags = [level, *context.toolchain.plugin_flags("threshold=0")]
+    flags = [level, *extra, *context.toolchain.plugin_flags("threshold=0")]
     try:
-        plain = run_plain(context, source, [level])
+        # Without further flags the level cannot matter, and -O0 compiles soonest.
+        plain = run_plain(context, source, [level, *extra] if extra else ["-O0"])
         _, run = run_with_plugin(context, source, flags, plain)
     except Failure as failure:
         kept = write_program(seed, context.toolchain.build_tree / "failures")

@@ -119,6 +119,14 @@ DEPENDENCES = [
 ]
 
 
+def header(rng: Random) -> Header:
+    """A header with its types and step chosen."""
+    top = rng.choice(HEADERS)
+    ends = Piece("", top.opening, top.closing).filled(
+        type=rng.choice(SIGNED + UNSIGNED), signed=rng.choice(SIGNED), step=rng.randint(1, 3))
+    return Header(ends.before, top.index, top.cell, ends.after)
+
+
 def leaving(rng: Random, last: bool) -> Piece:
     condition = rng.choice(["$i == $moment", "v % 37 == 0", "v == 1"])
     ways = [Piece(f"if ({condition}) break;"), Piece(f"if ({condition}) return;")]
@@ -131,10 +139,9 @@ def loop(rng: Random, last: bool) -> Piece:
              (0.5 if last else 0.15, leaving(rng, last))]
     effects += [piece for chance, piece in rarer if rng.random() < chance]
     rng.shuffle(effects)
-    header, body = rng.choice(HEADERS), joined([rng.choice(VALUES), *effects])
-    code = f"{header.opening}\n{body.code}\n{header.closing}"
+    top, body = header(rng), joined([rng.choice(VALUES), *effects])
+    code = f"{top.opening}\n{body.code}\n{top.closing}"
     if rng.random() < 0.15:
         code = f"for (int pass = 0; pass < 3; pass++) {{\n{code}\n}}"
-    return (Piece(code, body.before, body.after).filled(cell=header.cell).filled(i=header.index)
-            .filled(type=rng.choice(SIGNED + UNSIGNED), signed=rng.choice(SIGNED), step=rng.randint(1, 3),
-                    width=ROW_WIDTH, moment=rng.randrange(30)))
+    return (Piece(code, body.before, body.after).filled(cell=top.cell).filled(i=top.index)
+            .filled(step=rng.randint(1, 3), width=ROW_WIDTH, moment=rng.randrange(30)))

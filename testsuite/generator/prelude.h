@@ -1,7 +1,7 @@
 /* The start of every generated program, which defines ELEMENT first. Kernels get pointers to the middle
    of a buffer, so that any index within REACH of them is in bounds. All arithmetic wraps. */
 #include <assert.h>
-#include <math.h>
+#include <errno.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* <math.h> alone would take a fifth of the time to compile a program. */
+double fmax(double, double), log(double), sin(double), sqrt(double);
 
 typedef uint64_t u64;
 typedef ELEMENT elem;
@@ -23,6 +26,17 @@ struct node {
 
 struct pair {
     u64 low, high;
+};
+
+struct record {
+    u64 whole;
+    uint16_t half;
+    unsigned low_bits : 5, high_bits : 9;
+    uint8_t bytes[3];
+    union {
+        uint32_t word;
+        uint16_t parts[2];
+    } either;
 };
 
 struct job {
@@ -40,7 +54,14 @@ static elem *row_table[SLOTS];
 static struct node nodes[SLOTS];
 static struct job global_job;
 static u64 counter, state = 1, global_bins[BINS];
+static struct record records[SLOTS], global_record;
+static elem *kept[SLOTS];
+static double total;
+static FILE *input;
 static jmp_buf escape;
+
+/* For what is the same in every program, and not worth the compiler's time. */
+#define HOUSEKEEPING static __attribute__((no_parallelise, noinline, optimize("O0")))
 
 /* Keeps a value from the optimiser, so that only a guard can know it. */
 static long hidden(long value)
@@ -126,8 +147,34 @@ static elem *copy_sorted(const elem *in, long n)
     return copy;
 }
 
+static struct record make_record(u64 x)
+{
+    return (struct record){.whole = work(x), .high_bits = x % 512, .either.word = (uint32_t)x};
+}
+
+static void copy_bytes(void *to, const void *from, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+}
+
+HOUSEKEEPING void start_memory(u64 x)
+{
+    input = fopen("input", "w+");
+    for (int i = 0; i < CELLS; i++) {
+        x = x * 6364136223846793005UL + 1442695040888963407UL;
+        global_cells[i] = (elem)(x >> 20);
+        heap_cells[i] = (elem)(x >> 30);
+        stack_cells[i] = (elem)(x >> 40);
+        nodes[i % SLOTS].value = (elem)(x >> 45);
+        if (i < 150)
+            fprintf(input, "%lu\n", x >> 50);
+    }
+    rewind(input);
+}
+
 /* Gives each slot its own index, row and node, in a scattered order. The nodes are a list and a tree. */
-static void arrange(elem *base, long n, long step, long width)
+HOUSEKEEPING void arrange(elem *base, long n, long step, long width)
 {
     for (long i = 0; i < SLOTS; i++) {
         slot_table[i] = (int)(i * step % SLOTS);
@@ -139,13 +186,19 @@ static void arrange(elem *base, long n, long step, long width)
     }
 }
 
-static void show_memory(void)
+HOUSEKEEPING void show_memory(void)
 {
-    u64 rest = counter * 3 + state;
-    for (int i = 0; i < SLOTS; i++)
+    u64 cells = 0, rest = counter * 3 + state + (u64)errno;
+    for (int i = 0; i < CELLS; i++)
+        cells = ((cells * 131 + global_cells[i]) * 131 + heap_cells[i]) * 131 + stack_cells[i];
+    for (int i = 0; i < SLOTS; i++) {
+        const struct record *r = i + 1 < SLOTS ? &records[i] : &global_record;
         rest = rest * 131 + nodes[i].value + global_bins[i % BINS] + global_scratch[i % BINS];
-    printf("memory %lx %lx %lx %lx\n", digest(global_cells, CELLS), digest(heap_cells, CELLS),
-           digest(stack_cells, CELLS), rest);
+        rest = rest * 131 + r->whole + r->half + r->low_bits + r->high_bits + r->bytes[1] + r->either.word;
+        rest = rest * 131 + (kept[i] ? kept[i][i % 4] : 1);
+    }
+    printf("memory %lx %lx %a %ld\n", cells, rest, total, ftell(input));
+    errno = 0;
 }
 
 /* Only abort() raises the signal, so the handler may use stdio. */

@@ -3,6 +3,8 @@ from pathlib import Path
 from random import Random
 
 from generator.calls import calls, recursion
+from generator.floats import floats
+from generator.grammar import grown
 from generator.loops import loop
 from generator.pieces import MAX_COUNT, ROW_WIDTH
 
@@ -19,21 +21,14 @@ CONVENTIONS = [
     ("struct job job", "job.", "job"),
     ("void", "global_job.", ""),
 ]
-LINKAGES = ["static", "static __attribute__((noinline))", ""]
+LINKAGES = ["static", "static __attribute__((noinline))", "", "__attribute__((parallelise))"]
 
-MAIN = """int main(void)
+MAIN = """__attribute__((no_parallelise)) int main(void)
 {{
 elem on_stack[CELLS];
 stack_cells = on_stack;
 heap_cells = xmalloc(CELLS * sizeof(elem));
-u64 x = {seed};
-for (int i = 0; i < CELLS; i++) {{
-x = x * 6364136223846793005UL + 1442695040888963407UL;
-global_cells[i] = (elem)(x >> 20);
-heap_cells[i] = (elem)(x >> 30);
-on_stack[i] = (elem)(x >> 40);
-nodes[i % SLOTS].value = (elem)(x >> 45);
-}}
+start_memory({seed});
 {handlers}
 {trials}
 exit(0);
@@ -78,8 +73,12 @@ show_memory();
 
 def kernel(rng: Random, name: str, last: bool) -> tuple[str, str]:
     """Returns the kernel's definition, and a call of it."""
-    shape = rng.choices(["loop", "calls", "recursion"], [6, 3, 1])[0]
-    if shape == "recursion":
+    shape = rng.choices(["grown", "loop", "calls", "recursion", "floats"], [15, 6, 3, 1, 2])[0]
+    if shape == "grown":
+        helper, body = grown(rng, name, last)
+    elif shape == "floats":
+        helper, body = floats(rng, name)
+    elif shape == "recursion":
         helper, body = recursion(rng, f"{name}_recurse")
     else:
         helper, body = "", (loop if shape == "loop" else calls)(rng, last)
@@ -94,11 +93,11 @@ def generate(seed: int) -> str:
     rng = Random(seed)
     parts = [f"/* Generated from seed {seed}. */\n#define ELEMENT {rng.choice(ELEMENTS)}", PRELUDE]
     trials: list[str] = []
-    count = rng.randint(2, 5)
+    count = rng.randint(1, 2)
     for number in range(count):
         definition, call = kernel(rng, f"kernel_{number}", last=number == count - 1)
         parts.append(definition)
-        for _ in range(rng.randint(1, 3)):
+        for _ in range(rng.randint(2, 3)):
             name = f"trial_{len(trials)}"
             parts.append(trial(rng, name, call))
             trials.append(f"{name}();")
