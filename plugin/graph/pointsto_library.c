@@ -55,6 +55,13 @@ static bool moves_raw_bytes(const library_call *described, library_access access
             described->role == LIBRARY_ORDERED);
 }
 
+/* As sprintf and scanf do. They may be a pointer's bits. */
+static bool writes_numbers(const library_call *described)
+{
+    return described->returns_into < 0 && described->copies_from < 0 && described->ends_in < 0 &&
+           described->callback < 0 && !described->stores_fresh;
+}
+
 static void constrain_write(const library_site *site, library_access access)
 {
     const library_call *described = site->described;
@@ -64,7 +71,7 @@ static void constrain_write(const library_site *site, library_access access)
         pt_transfer(model, written, pt_value_slot(moved(site, argument(site, described->ends_in), 1)));
     if (described->stores_fresh)
         pt_transfer(model, written, pt_value_slot(pt_allocate(model, site->context, site->stmt)));
-    if (moves_raw_bytes(described, access))
+    if (moves_raw_bytes(described, access) || (!model->closed && writes_numbers(described)))
         pt_transfer(model, written, pt_value_slot(pt_outside(model->solver)));
     VEC_EACH(source, described->accesses)
         if (source.reads && (int8_t)source.argument == described->copies_from)
@@ -123,6 +130,10 @@ void pt_constrain_library(pt_model *model, pt_context *context, const ir_stmt *s
         else if (moves_raw_bytes(described, access))
             pt_transfer(model, pt_value_slot(pt_escaped(model->solver)), accessed(&site, access));
     }
+    if (!model->closed && (described->role == LIBRARY_OUTPUT || described->accesses.count))
+        VEC_EACH(operand, stmt->args)
+            if (operand.type.kind == IR_INTEGER)
+                pt_expose(model, context, operand);
     if (described->callback >= 0)
         constrain_callback(&site);
     if (stmt->dest.kind != IR_NONE)

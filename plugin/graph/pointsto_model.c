@@ -191,10 +191,42 @@ static bool is_mere_number(const ir_stmt *stmt)
            (stmt->op != IR_COPY && stmt->op != IR_CONVERT && stmt->op != IR_PHI);
 }
 
+static void spell(pt_model *model, pt_context *context, ir_operand number)
+{
+    if (number.kind == IR_VALUE && number.type.kind == IR_INTEGER)
+        pt_expose(model, context, number);
+}
+
+static void spell_indices(pt_model *model, pt_context *context, ir_operand operand)
+{
+    if (operand.kind == IR_MEMORY)
+        VEC_EACH(index, operand.ref->indices)
+            spell(model, context, index.index);
+}
+
+/* A table, a branch or the library can turn a pointer's bits into other numbers, and those back again.
+   So bits that get that far have escaped, and a stored number may be part of any pointer that has. */
+static void constrain_spelling(pt_model *model, pt_context *context, const ir_stmt *stmt)
+{
+    const bool decides = stmt->op == IR_BRANCH || stmt->op == IR_SWITCH || stmt->op == IR_COMPARE ||
+                         (stmt->op == IR_ADD && stmt->dest.type.kind == IR_POINTER);
+    VEC_EACH(argument, stmt->args) {
+        if (decides)
+            spell(model, context, argument);
+        spell_indices(model, context, argument);
+    }
+    spell_indices(model, context, stmt->dest);
+    if (stmt->op == IR_COPY && stmt->dest.kind == IR_MEMORY && stmt->dest.type.kind == IR_INTEGER &&
+        (stmt->args.at[0].kind != IR_INT || stmt->args.at[0].number))
+        pt_transfer(model, pt_slot_of(model, context, stmt->dest), pt_value_slot(pt_outside(model->solver)));
+}
+
 static void constrain_stmt(pt_model *model, pt_context *context, const ir_stmt *stmt)
 {
     ir_operand pointer;
     pt_span shift;
+    if (!model->closed)
+        constrain_spelling(model, context, stmt);
     if (pt_moves_pointer(stmt, &pointer, &shift)) {
         pt_flow(model->solver, pt_node_of(model, context, stmt->dest), pt_node_of(model, context, pointer),
                 shift);

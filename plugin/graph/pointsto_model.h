@@ -1,8 +1,8 @@
 /* The unit as constraints: one set for each value in each calling context of its function.
 
    Every value carries the pointers whose bits it may hold, whatever its type, which covers unions and
-   copies made a byte at a time. A pointer that is cast to an integer or printed with %p escapes, and an
-   integer that is cast to a pointer may lead to all that has escaped. Other text holds no pointers. */
+   copies made a byte at a time. A pointer escapes if it is cast to an integer, or if its bits are printed,
+   tested or used as an index. A pointer that is made of integers may lead to all that has escaped. */
 #ifndef LIBPAR_GRAPH_POINTSTO_MODEL_H
 #define LIBPAR_GRAPH_POINTSTO_MODEL_H
 
