@@ -69,11 +69,9 @@ bool can_hold(tree function)
            !decl_has_attribute(function, "always_inline");
 }
 
-void hold_inlining(function *body)
+bool is_wanted_whole(function *body)
 {
-    tree decl = body->decl;
-    if (has_loops(body) || attribute_traits(decl) || count_recursive_calls(body) > 0)
-        holds_add(decl);
+    return has_loops(body) || attribute_traits(body->decl) || count_recursive_calls(body) > 0;
 }
 
 void inherit_from_unheld_callees(function *body)
@@ -99,9 +97,13 @@ void before_pass(void *gate, void * /*unused*/)
         inherit_from_unheld_callees(cfun);
     } else if (is_pass("tailr")) {
         runs = runs && count_recursive_calls(cfun) < 2;
+    } else if (is_pass("feedback_fnsplit")) {
+        /* The part that it splits off would lose the durations that were measured for it. */
+        runs = runs && !is_wanted_whole(cfun);
     } else if (is_pass("fnsplit")) {
         runs = runs && !attribute_traits(cfun->decl) && count_recursive_calls(cfun) == 0;
-        hold_inlining(cfun);
+        if (is_wanted_whole(cfun))
+            holds_add(cfun->decl);
     }
 }
 
