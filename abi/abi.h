@@ -94,7 +94,9 @@ typedef enum {
     PAR_SINGLE = 1 << 13,
     /* With PAR_AHEAD and PAR_SPECULATIVE: the original code has parallel sites of its own, so the task is
        only for a core that the program leaves while it waits, and is dropped if it turns out to be long. */
-    PAR_FILLER = 1 << 14
+    PAR_FILLER = 1 << 14,
+    /* It has no tasks. If admit() agrees, the tail runs a reordered loop nest in place of the original. */
+    PAR_REORDERED = 1 << 15
 } par_flag;
 
 typedef struct {
@@ -134,6 +136,9 @@ typedef struct {
     par_task *(*next)(par_run *run);
     /* Makes the current task's effects real, up to its next mark. */
     void (*commit)(par_run *run);
+    /* For PAR_REORDERED: nonzero if the guard holds for all iterations and the governor agrees. Then it also
+       gives the values of some terms. */
+    int (*admit)(par_run *run, const uint16_t *terms, size_t count, int64_t *values);
     void (*finish)(par_run *run);
 
     /* For heads, bodies and what they call. */
@@ -146,8 +151,9 @@ typedef struct {
     void (*open)(par_task *task, uint64_t iteration);
     /* Logs the effects so far: windows, output, frees, errno and floating-point flags. */
     void (*mark)(par_task *task);
-    /* Grows a window to hold these bytes, or bails. Its displacement may change. */
-    void (*reach)(par_task *task, uint32_t region, uintptr_t address, size_t size);
+    /* Grows a window to hold these bytes, or bails. Its displacement may change. Bytes that it gains only to
+       be overwritten are not validated. */
+    void (*reach)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
     /* Returns a displacement that is good until the statement ends. */
     uintptr_t (*track)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
     /* Around a library call that must not be interrupted. `allocated`, unless NULL, is given to `dispose`

@@ -134,6 +134,14 @@ static void commit(par_run *run)
     log_commit_to_mark(run->current);
 }
 
+static int admit(par_run *run, const uint16_t *terms, size_t count, int64_t *values)
+{
+    int saved = enter_runtime();
+    bool admitted = run_admit(run, terms, count, values);
+    leave_runtime(saved);
+    return admitted;
+}
+
 static void finish(par_run *run)
 {
     int saved = enter_runtime();
@@ -145,6 +153,7 @@ __attribute__((visibility("default"))) const par_api par_api_1 = {
     .begin = begin,
     .next = next,
     .commit = commit,
+    .admit = admit,
     .finish = finish,
     .bail = activation_fail,
     .grow = task_grow,

@@ -111,6 +111,7 @@ struct task {
     private_input input;
     private_random random;
     backing backings[PAR_MAX_REGIONS];
+    buffer unread; /* spans of PAR_VALIDATED windows that were overwritten before any read */
     _Atomic uint64_t forks, stolen_forks, fork_work_ns;
 };
 

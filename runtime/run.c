@@ -14,7 +14,7 @@
 #include <string.h>
 
 #define SHORTEST_BATCH (4 * MICROSECOND)
-enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64 };
+enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64, PRESUMED_GAIN = 4 };
 
 static par_run *make_run(record *site)
 {
@@ -106,7 +106,7 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
 
 static verdict consult_governor(par_run *run)
 {
-    uint64_t fewest = run->flags & (PAR_AHEAD | PAR_FORCED) ? 1 : 2;
+    uint64_t fewest = run->flags & (PAR_AHEAD | PAR_FORCED | PAR_REORDERED) ? 1 : 2;
     if (run->trips < fewest) {
         governor_note_trivial(&run->record->governor, run->gate);
         return VERDICT_DECLINE;
@@ -177,6 +177,10 @@ static bool share(par_run *run)
 {
     if (!guards_hold(run))
         return false;
+    if (run->flags & PAR_REORDERED) {
+        run->tally.guard_failures += run->batch_end < run->trips;
+        return run->batch_end == run->trips;
+    }
     bool was_started = pool_has_started();
     if (!pool_start(this_thread))
         return false;
@@ -228,6 +232,13 @@ par_run *run_begin(par_site *site, const int64_t *inputs)
     run->outcome.refused = decided == VERDICT_SHARE && !share(run);
     run->inside_ns = clock_now() - run->began;
     return run;
+}
+
+bool run_admit(par_run *run, const uint16_t *terms, size_t count, int64_t *values)
+{
+    for (size_t i = 0; i < count && run->outcome.verdict == VERDICT_SHARE && !run->outcome.refused; i++)
+        run->outcome.refused = !survey_value(run->survey, terms[i], &values[i]);
+    return run->outcome.verdict == VERDICT_SHARE && !run->outcome.refused;
 }
 
 void run_stop(par_run *run)
@@ -364,6 +375,9 @@ void run_finish(par_run *run)
     run->inside_ns += now - entered;
     run->outcome.wall_ns = run->tally.time_ns = most(now - run->began, 1);
     run->outcome.serial_ns = serial_time(run, run->outcome.wall_ns);
+    /* A reordered nest counts as a win until the governor has timed the original. */
+    if (run->flags & PAR_REORDERED && run->outcome.verdict == VERDICT_SHARE && !run->outcome.refused)
+        run->outcome.serial_ns = PRESUMED_GAIN * run->outcome.wall_ns;
     if (run->outcome.verdict == VERDICT_TIME)
         run->outcome.wall_ns = most(run->outcome.serial_ns, 1);
     run->tally.parallel_runs = run->tally.tasks_elsewhere > 0;

@@ -141,7 +141,7 @@ void task_clear(task *job)
     buffer_reset(&job->values, KEPT_VALUES);
     if (job->tracker.blocks)
         track_clear(&job->tracker);
-    window_trim(job);
+    window_clear(job);
     job->work_ns = job->overhead_ns = job->held = 0;
     POKE(job->unwanted, false);
 }
@@ -181,10 +181,10 @@ void task_mark(par_task *shared)
     shield_lower(current);
 }
 
-void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t size)
+void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how)
 {
     activation *current = shield_task();
-    window_reach(task_of(shared), region, address, size);
+    window_reach(task_of(shared), region, address, size, how);
     shield_lower(current);
 }
 

@@ -17,7 +17,7 @@ void task_clear(task *job);
 char *task_grow(par_task *shared, char *cursor, size_t bytes);
 void task_open(par_task *shared, uint64_t iteration);
 void task_mark(par_task *shared);
-void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t size);
+void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 void task_enter(void);
 void task_leave(void *allocated, void (*dispose)(void *));

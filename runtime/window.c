@@ -240,7 +240,17 @@ static void relocate(task *job, unsigned region, uintptr_t low, uintptr_t high)
     *store = larger;
 }
 
-void window_reach(task *job, uint32_t region, uintptr_t address, size_t size)
+/* The write may leave these bytes as they were copied in, so they are logged with that value first. */
+static void note_unread(task *job, uint32_t region, uintptr_t low, uintptr_t high)
+{
+    if (low >= high)
+        return;
+    log_add(job, LOG_COPY, low, in_plane(&job->backings[region], PLANE_WORKING, low), high - low);
+    if (!buffer_append(&job->unread, &(span){low, high}, sizeof(span)))
+        activation_out_of_room();
+}
+
+void window_reach(task *job, uint32_t region, uintptr_t address, size_t size, uint32_t how)
 {
     const backing *store = &job->backings[region];
     par_region kind = job->run->site->regions[region];
@@ -263,6 +273,21 @@ void window_reach(task *job, uint32_t region, uintptr_t address, size_t size)
     fill(job, region, low, old.low - low);
     fill(job, region, old.low + old.size, high - old.low - old.size);
     show(job, region, low, high - low);
+    if (kind.treatment == PAR_VALIDATED && how == PAR_WRITE) {
+        note_unread(job, region, address, least(address + size, old.low));
+        note_unread(job, region, most(address, old.low + old.size), address + size);
+    }
+}
+
+static void ignore_unread(const task *job, unsigned region)
+{
+    const backing *store = &job->backings[region];
+    par_window window = job->shared.windows[region];
+    const span *unread = (const span *)job->unread.bytes;
+    for (size_t i = 0; i < job->unread.used / sizeof *unread; i++)
+        if (unread[i].low >= window.low && unread[i].high <= window.low + window.size)
+            memcpy(in_plane(store, PLANE_LOGGED, unread[i].low),
+                   in_plane(store, PLANE_ORIGINAL, unread[i].low), unread[i].high - unread[i].low);
 }
 
 bool window_is_valid(const task *job)
@@ -274,14 +299,16 @@ bool window_is_valid(const task *job)
         /* The body has ended, so this plane is free. */
         char *now = window_plane(job, r, PLANE_LOGGED);
         copy_unchecked(now, at_address(window.low), window.size);
+        ignore_unread(job, r);
         if (memcmp(now, window_plane(job, r, PLANE_ORIGINAL), window.size) != 0)
             return false;
     }
     return true;
 }
 
-void window_trim(task *job)
+void window_clear(task *job)
 {
+    job->unread.used = 0;
     for (unsigned r = 0; r < job->run->site->region_count; r++) {
         if (job->backings[r].allocated > KEPT_BACKING) {
             free(job->backings[r].memory);

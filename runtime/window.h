@@ -7,7 +7,7 @@
 /* For the owner, between tasks: finds the batch's extents, and copies PAR_CARRIED regions into the carry. */
 bool window_begin_batch(par_run *run);
 /* Frees what is too large to keep for another task. */
-void window_trim(task *job);
+void window_clear(task *job);
 
 /* The rest need a shielded activation, which they may end. */
 
@@ -17,7 +17,7 @@ void window_save_carried(const task *job, carry *end);
 void window_reserve(task *job);
 void window_open(task *job);
 void window_move(task *job, uint64_t iteration);
-void window_reach(task *job, uint32_t region, uintptr_t address, size_t size);
+void window_reach(task *job, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 void window_log(task *job);
 bool window_is_valid(const task *job);
 

@@ -10,8 +10,7 @@ static ir_operand *write_accesses(writer *out, const ir_stmt *stmt)
 {
     const plan *site = out->owner->site;
     ir_operand *displacements = ARENA_ARRAY(site->area->memory, ir_operand, stmt->args.count + 1);
-    if (out->task.kind == IR_NONE)
-        return displacements;
+
     /* Every check comes first, since a later one may move a window. */
     VEC_EACH(made, facts_of(site->facts, frame_top((occurrence){out->context, stmt}))->shared) {
         if (made->at.context != out->context || made->at.stmt != stmt)

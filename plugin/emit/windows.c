@@ -2,14 +2,9 @@
 
 #include "ir/query.h"
 
-/* Growing is a call in the loop, which keeps GCC from hoisting, so a window with bounds bails instead. */
-static bool can_grow(const plan *site, int8_t region)
+static bool can_grow(const plan *site, uint32_t region)
 {
-    par_treatment treatment = site->regions.at[region].treatment;
-    VEC_EACH(member, site->facts->all)
-        if (site->handlings[member->id].region == region && !span_bounded(member->bytes))
-            return treatment == PAR_SUMMED || treatment == PAR_VALIDATED;
-    return false;
+    return site->growing_regions >> region & 1;
 }
 
 static bool is_filled(const plan *site, uint32_t region)
@@ -31,12 +26,7 @@ void write_empty_windows(writer *out)
 
 bool windows_may_grow(const plan *site)
 {
-    VEC_EACH(member, site->facts->all) {
-        handling how = site->handlings[member->id];
-        if (how.checked && (can_grow(site, how.region) || is_filled(site, how.region)))
-            return true;
-    }
-    return false;
+    return site->growing_regions | site->filled_regions;
 }
 
 static void load_field(writer *out, ir_value **variable, int64_t offset)
@@ -90,19 +80,31 @@ static void fill_further(writer *out, uint32_t region, ir_operand address, ir_op
     draft_store(out->block, out->task, window_field(region, offsetof(par_window, size)), ir_use(window.size));
 }
 
-static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size, bool overwrites)
+static ir_operand small(uint32_t number)
+{
+    return ir_int(ir_integer_type(32, false), number);
+}
+
+static void keep_in_arrays(writer *out, const ir_ref *ref)
+{
+    VEC_EACH(index, ref->indices)
+        if (index_limit(index))
+            write_if(out, write_word(out, IR_SUB, index.index, word(index.first)), IR_GE,
+                     word(index_limit(index)), DRAFT_UNLIKELY, write_bail_label(out));
+}
+
+static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size, uint32_t how)
 {
     window_variables window = out->windows[region];
     ir_operand spare = write_word(out, IR_SUB, size, word(1));
     ir_operand starts = write_word(out, IR_SUB, write_word(out, IR_MAX, ir_use(window.size), spare), spare);
     draft_block *inside = write_label(out);
     write_if(out, write_word(out, IR_SUB, address, ir_use(window.low)), IR_LT, starts, DRAFT_LIKELY, inside);
-    if (can_grow(out->owner->site, (int8_t)region)) {
-        CALL_RUNTIME(out, reach, NO_TYPE, out->task, ir_int(ir_integer_type(32, false), region), address,
-                     size);
+    if (can_grow(out->owner->site, region)) {
+        CALL_RUNTIME(out, reach, NO_TYPE, out->task, small(region), address, size, small(how));
         write_window_loads(out);
         draft_jump(out->block, inside);
-    } else if (overwrites && is_filled(out->owner->site, region)) {
+    } else if (how == PAR_WRITE && is_filled(out->owner->site, region)) {
         write_if(out, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside);
         fill_further(out, region, address, size);
         draft_jump(out->block, inside);
@@ -122,6 +124,9 @@ ir_operand write_access(writer *out, const site_access *made)
         return NO_OPERAND;
     /* A library function may leave some bytes as they were, which is as good as reading them. */
     bool reads = made->reads || (made->touch && !made->touch->whole);
+    uint32_t use = (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0);
+    if (how.checks_indices)
+        keep_in_arrays(out, made->ref);
     if (how.fences || how.checked || treatment == PAR_TRACKED) {
         ir_operand pointer =
             made->ref ? draft_address_of(out->block, made->ref) : made->at.stmt->args.at[made->position];
@@ -131,13 +136,10 @@ ir_operand write_access(writer *out, const site_access *made)
             if (how.fences >> r & 1)
                 keep_out(out, out->windows[r], address, size);
         if (how.checked)
-            keep_in(out, how.region, address, size, !reads);
-        if (treatment == PAR_TRACKED) {
-
-            ir_type small = ir_integer_type(32, false);
-            return CALL_RUNTIME(out, track, word_type(), out->task, ir_int(small, how.region), address, size,
-                                ir_int(small, (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0)));
-        }
+            keep_in(out, how.region, address, size, use);
+        if (treatment == PAR_TRACKED)
+            return CALL_RUNTIME(out, track, word_type(), out->task, small(how.region), address, size,
+                                small(use));
     }
     return how.region == NO_REGION ? NO_OPERAND : ir_use(out->windows[how.region].displacement);
 }

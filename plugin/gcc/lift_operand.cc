@@ -23,10 +23,10 @@ void add_index(lifter &state, ir_ref *ref, const ir_index &term)
     }
 }
 
-int64_t array_length(tree element)
+int64_t declared_length(tree element)
 {
     tree domain = TYPE_DOMAIN(TREE_TYPE(TREE_OPERAND(element, 0)));
-    if (!domain || array_may_be_longer(element))
+    if (!domain)
         return 0;
     int64_t first = constant_or(TYPE_MIN_VALUE(domain), INT64_MAX);
     int64_t last = constant_or(TYPE_MAX_VALUE(domain), INT64_MIN);
@@ -57,7 +57,8 @@ void add_element(lifter &state, ir_ref *ref, tree element)
     } else {
         state.inexact |= TREE_CODE(first) != INTEGER_CST;
         term.first = constant_or(first, 0);
-        term.length = array_length(element);
+        term.declared = declared_length(element);
+        term.length = array_may_be_longer(element) ? 0 : term.declared;
     }
     term.index = lift_operand(state, TREE_OPERAND(element, 1));
     add_index(state, ref, term);
@@ -79,7 +80,10 @@ void add_member(lifter &state, ir_ref *ref, tree member)
     tree field = TREE_OPERAND(member, 1);
     if (tree aligned_offset = TREE_OPERAND(member, 2)) {
         auto unit = static_cast<int64_t>(DECL_OFFSET_ALIGN(field) / BITS_PER_UNIT);
-        add_index(state, ref, {lift_operand(state, aligned_offset), {}, unit, 0, 0});
+        ir_index term = {};
+        term.index = lift_operand(state, aligned_offset);
+        term.scale = unit;
+        add_index(state, ref, term);
     }
     if (DECL_BIT_FIELD_TYPE(field)) {
         ref->is_partial = true;

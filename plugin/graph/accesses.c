@@ -15,6 +15,13 @@ bool span_bounded(span bytes)
     return term_bounded(bytes.address) && bytes.size->has_high;
 }
 
+int64_t index_limit(ir_index index)
+{
+    /* A shorter array at the end of a struct usually stands for one of any length. */
+    enum { SHORTEST_MEANT = 3 };
+    return index.length ? index.length : index.declared >= SHORTEST_MEANT ? index.declared : 0;
+}
+
 static void does(site_facts *facts, occurrence at, uint32_t deeds)
 {
     const uint32_t needs_clone = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_RANDOM | DOES_ALLOCATE | DOES_FREE;

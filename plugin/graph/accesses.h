@@ -22,6 +22,7 @@ typedef struct {
     bool reads, writes;
     bool assumed;   /* its bounds are those of its array or object, which a stray task could pass */
     bool guessed;   /* its bounds are only likely */
+    bool indexed;   /* those bounds hold if each index is inside its array as declared */
     bool mixed;     /* it may also be to private memory */
     bool vouched;   /* an argument of a par_independent function */
     bool immovable; /* no clone could redirect or check it */
@@ -79,5 +80,7 @@ site_facts *facts_gather(const scope *area);
 void facts_refresh(site_facts *facts);
 conduct *facts_of(const site_facts *facts, const ir_stmt *top);
 bool span_bounded(span bytes);
+/* The elements that an index is likely to stay within, or 0. */
+int64_t index_limit(ir_index index);
 
 #endif

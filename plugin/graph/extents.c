@@ -153,6 +153,7 @@ void extent_find(const site_facts *facts, site_access *made)
         made->bytes.address =
             symbolic_address(facts->symbols, made->at.context, made->ref, block, &made->assumed);
         made->bytes.size = made->ref->size < 0 ? term_any(pool) : term_constant(pool, made->ref->size);
+        made->indexed = made->assumed && span_bounded(made->bytes);
     } else {
         made->bytes.address =
             symbolic_modular(facts->symbols, made->at.context, made->at.stmt->args.at[made->position], block);

@@ -60,8 +60,23 @@ const term *symbolic_address(symbolic *state, frame *context, const ir_ref *ref,
     return address;
 }
 
+static const term *relayed_value(symbolic *state, symbolic_relay relay)
+{
+    const ir_stmt *load = relay.load.stmt, *store = relay.store.stmt;
+    const term *address =
+        symbolic_address(state, relay.load.context, load->args.at[0].ref, load->block, NULL);
+    if (!term_fixed(address) ||
+        address != symbolic_address(state, relay.store.context, store->dest.ref, store->block, NULL))
+        return term_any(state->pool);
+    const term *value = symbolic_modular(state, relay.store.context, store->args.at[0], store->block);
+    return value->inexact ? term_any(state->pool) : value;
+}
+
 const term *symbolic_contents(symbolic *state, occurrence at, const ir_ref *ref, int64_t offset, ir_type type)
 {
+    VEC_EACH(relay, state->relays)
+        if (relay.load.context == at.context && relay.load.stmt == at.stmt)
+            return relayed_value(state, relay);
     bool trusted = !ref->is_volatile && !ref->is_partial;
     VEC_EACH(other, state->distrusted)
         trusted &= other.context != at.context || other.stmt != at.stmt;

@@ -10,6 +10,11 @@ typedef struct {
     const term *value;
 } symbolic_load;
 
+/* A load that gets what a store before it left. */
+typedef struct {
+    occurrence load, store;
+} symbolic_relay;
+
 typedef struct induction_cache induction_cache;
 typedef struct private_writes private_writes;
 
@@ -24,6 +29,8 @@ typedef struct {
        does not write there, or else list the load as distrusted and ask again. */
     VEC(symbolic_load) loads;
     VEC(occurrence) distrusted;
+    /* Or, instead, show that only one store writes there, and list the two. */
+    VEC(symbolic_relay) relays;
     induction_cache **inductions; /* by frame */
     private_writes *writes;
 } symbolic;

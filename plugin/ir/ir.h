@@ -114,7 +114,8 @@ typedef struct {
     ir_operand scale_by; /* IR_NONE unless the element's size varies */
     int64_t scale;
     int64_t first;
-    int64_t length; /* elements that the index must stay within; 0 if unknown or a trailing member */
+    int64_t length;   /* elements that the index must stay within; 0 if unknown or a trailing member */
+    int64_t declared; /* elements that its type has, even if it is a trailing member; 0 if unknown */
 } ir_index;
 
 /* The `size` bytes at base + offset + indices. A bit-field stands for its whole container. */

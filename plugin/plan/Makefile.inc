@@ -24,3 +24,5 @@ libcore_la_SOURCES += plugin/plan/groups.c
 libcore_la_SOURCES += plugin/plan/conflicts.c
 libcore_la_SOURCES += plugin/plan/fork.c
 libcore_la_SOURCES += plugin/plan/subject.c
+libcore_la_SOURCES += plugin/plan/guesses.c
+libcore_la_SOURCES += plugin/plan/updates.c

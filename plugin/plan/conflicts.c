@@ -2,7 +2,9 @@
 
 #include "graph/extents.h"
 #include "graph/induction.h"
+#include "graph/precedence.h"
 #include "ir/query.h"
+#include "plan/guesses.h"
 
 bool roots_equal(const site_facts *facts, root a, root b)
 {
@@ -115,16 +117,36 @@ static bool exposed_to_unknown(const plan *site, symbolic_load load)
     return false;
 }
 
-static bool is_stable(plan *site, symbolic_load load, uint32_t deeds)
+/* Whether `write` stores a pointer where the load, which comes later, finds it. */
+static bool relays_to(const site_access *write, symbolic_load load)
 {
-    if ((deeds & DOES_UNKNOWN) && exposed_to_unknown(site, load))
-        return false;
+    const ir_stmt *reading = load.at.stmt, *storing = write->at.stmt;
+    return load.value->op == PAR_LOAD && reading->dest.kind == IR_VALUE &&
+           reading->dest.type.kind == IR_POINTER && storing->op == IR_COPY &&
+           storing->args.at[0].kind != IR_MEMORY && storing->args.at[0].type.kind == IR_POINTER &&
+           write->bytes.address == load.value->a && term_fixed(load.value->a) &&
+           surely_precedes(write->at, load.at);
+}
+
+/* Returns whether the load's term can stay. */
+static bool settle_load(plan *site, symbolic_load load, uint32_t deeds)
+{
+    symbolic *symbols = site->facts->symbols;
+    bool is_spoilt = (deeds & DOES_UNKNOWN) && exposed_to_unknown(site, load);
     span loaded = loaded_bytes(site->facts->pool, load.value);
-    VEC_EACH(write, site->facts->all)
-        if (write->writes && may_overwrite(site, write, load) &&
-            (write->vouched || !sample_holds(site->samples, write->bytes, loaded, PAR_APART)))
-            return false;
-    return true;
+    const site_access *source = NULL;
+    VEC_EACH(write, site->facts->all) {
+        if (is_spoilt || !write->writes || !may_overwrite(site, write, load) ||
+            (!write->vouched && sample_holds(site->samples, write->bytes, loaded, PAR_APART)))
+            continue;
+        is_spoilt = source || !relays_to(write, load);
+        source = write;
+    }
+    if (is_spoilt)
+        VEC_PUSH(site->area->memory, symbols->distrusted, load.at);
+    else if (source)
+        VEC_PUSH(site->area->memory, symbols->relays, (symbolic_relay){load.at, source->at});
+    return !is_spoilt && !source;
 }
 
 static void find_trips(plan *site)
@@ -143,19 +165,35 @@ void conflicts_settle_loads(plan *site)
     symbolic *symbols = site->facts->symbols;
     uint32_t deeds = plan_deeds(site, false);
     for (;;) {
+        if (site->area->loop)
+            guess_trailing_arrays(site);
         find_trips(site);
-        uint32_t distrusted = symbols->distrusted.count;
+        bool settled = true;
         VEC_EACH(load, symbols->loads)
-            if (!is_stable(site, load, deeds))
-                VEC_PUSH(site->area->memory, symbols->distrusted, load.at);
-        if (symbols->distrusted.count == distrusted)
+            settled &= settle_load(site, load, deeds);
+        if (settled)
             return;
         facts_refresh(site->facts);
     }
 }
 
+static void pin_relay(plan *site, symbolic_relay relay)
+{
+    VEC_EACH(read, facts_of(site->facts, frame_top(relay.load))->shared) {
+        if (read->at.context != relay.load.context || read->at.stmt != relay.load.stmt)
+            continue;
+        VEC_EACH(write, site->facts->all)
+            if (write->writes &&
+                (write->at.context != relay.store.context || write->at.stmt != relay.store.stmt) &&
+                roots_may_share(site->facts, write->origin, read->origin))
+                guard_check(site->tables, write->bytes, read->bytes, PAR_APART);
+    }
+}
+
 void conflicts_pin_loads(plan *site)
 {
+    VEC_EACH(relay, site->facts->symbols->relays)
+        pin_relay(site, relay);
     /* Pinning one load adds the terms of the writes that it is checked against, which may load too. */
     VEC_EACH(source, site->tables->sources) {
         if (source->op != PAR_LOAD && source->op != PAR_CHAIN)

@@ -3,6 +3,7 @@
 #include "graph/extents.h"
 #include "ir/query.h"
 #include "plan/scratch.h"
+#include "plan/updates.h"
 
 /* Nanoseconds for a call of track(), and the share of an iteration that such calls may take. */
 static const double track_cost = 5, most_tracking = 0.3;
@@ -75,112 +76,6 @@ bool group_stands_still(const group *memory)
     return true;
 }
 
-static bool same_place(const ir_ref *a, const ir_ref *b)
-{
-    if (!ir_same_operand(a->base, b->base) || a->offset != b->offset || a->size != b->size ||
-        a->indices.count != b->indices.count)
-        return false;
-    VEC_EACH(index, a->indices) {
-        ir_index other = b->indices.at[index_index];
-        if (!ir_same_operand(index.index, other.index) || index.scale != other.scale ||
-            index.first != other.first || !ir_same_operand(index.scale_by, other.scale_by))
-            return false;
-    }
-    return true;
-}
-
-/* The statement behind an integer that has one use, seen through conversions that keep `bits` bits. */
-static const ir_stmt *sole_source(ir_operand operand, uint16_t bits)
-{
-    while (operand.kind == IR_VALUE && operand.type.kind == IR_INTEGER && operand.type.bits >= bits &&
-           operand.value->uses.count == 1 && operand.value->definition) {
-        const ir_stmt *stmt = operand.value->definition;
-        if (stmt->op != IR_CONVERT)
-            return stmt;
-        operand = stmt->args.at[0];
-    }
-    return NULL;
-}
-
-static bool writes_between(const ir_stmt *first, const ir_stmt *last)
-{
-    VEC_EACH(stmt, first->block->stmts)
-        if (stmt->id > first->id && stmt->id < last->id &&
-            (stmt->op == IR_CALL || stmt->op == IR_OPAQUE || stmt->dest.kind == IR_MEMORY))
-            return true;
-    return false;
-}
-
-/* If a store is `x += something`, the access that loads x. */
-static site_access *load_of_update(const site_facts *facts, const site_access *store)
-{
-    const ir_stmt *stmt = store->at.stmt;
-    if (!store->ref || !store->writes || stmt->op != IR_COPY || store->ref->is_partial ||
-        stmt->dest.type.bits != store->ref->size * 8)
-        return NULL;
-    const ir_stmt *sum = sole_source(stmt->args.at[0], stmt->dest.type.bits);
-    for (uint32_t side = 0; sum && side < (sum->op == IR_ADD ? 2U : sum->op == IR_SUB); side++) {
-        const ir_stmt *load = sole_source(sum->args.at[side], stmt->dest.type.bits);
-        if (!load || load->op != IR_COPY || load->block != stmt->block || writes_between(load, stmt))
-            continue;
-        VEC_EACH(read, facts_of(facts, store->top == stmt ? load : store->top)->shared)
-            if (read->at.context == store->at.context && read->at.stmt == load &&
-                read->ref->size == store->ref->size &&
-                (same_place(read->ref, store->ref) || read->bytes.address == store->bytes.address))
-                return read;
-    }
-    return NULL;
-}
-
-static void guess_counters(const plan *site)
-{
-    VEC_EACH(store, site->facts->all) {
-        site_access *load = load_of_update(site->facts, store);
-        const term *address = store->bytes.address,
-                   *base = load ? extent_base(site->facts, store->origin) : NULL;
-        if (!load || address->has_low || !address->has_high || !term_fixed(base))
-            continue;
-        load->bytes.address = store->bytes.address =
-            term_binary(site->facts->pool, PAR_AT_LEAST, address, base);
-        load->guessed = store->guessed = true;
-    }
-}
-
-/* The bytes from where this iteration's part of an array starts to where the next one's does. */
-static bool own_part(const plan *site, const site_access *member, span *part)
-{
-    term_pool *pool = site->facts->pool;
-    const term *start = member->unbounded && member->ref ? term_exact_part(pool, member->unbounded) : NULL;
-    if (!start || !start->varies || start->scattered || member->immovable)
-        return false;
-    int64_t size = 0;
-    *part = (span){start, term_binary(pool, PAR_SUB, term_next(pool, start), start)};
-    return !term_is_constant(part->size, &size) || size > 2 * member->ref->size;
-}
-
-static void guess_own_parts(const plan *site)
-{
-    term_pool *pool = site->facts->pool;
-    span written, part;
-    VEC_EACH(write, site->facts->all) {
-        if (!write->writes || write->guessed || !own_part(site, write, &written))
-            continue;
-        VEC_EACH(member, site->facts->all) {
-            if (!own_part(site, member, &part) || part.address != written.address)
-                continue;
-            const term *last = term_offset(pool, term_next(pool, part.address), -member->ref->size);
-            member->bytes.address = term_set(pool, PAR_BETWEEN, part.address, last);
-            member->guessed = true;
-        }
-    }
-}
-
-void groups_guess_bounds(const plan *site)
-{
-    guess_counters(site);
-    guess_own_parts(site);
-}
-
 static void give_window(group *memory, par_treatment treatment, int64_t width)
 {
     memory->kept = KEPT_IN_WINDOW;
@@ -198,15 +93,18 @@ static bool has_one_fixed_root(const plan *site, const group *memory)
 
 bool group_try_sum(const plan *site, group *memory)
 {
-    uint32_t updates = 0;
     const ir_ref *first = memory->members.at[0]->ref;
     VEC_EACH(member, memory->members) {
         if (!member->ref || member->ref->size != first->size || member->ref->is_packed)
             return false;
-        updates += load_of_update(site->facts, member) != NULL;
     }
-    if (2 * updates != memory->members.count || !has_one_fixed_root(site, memory))
+    bool has_differences = false;
+    if (!updates_commute(site->facts, memory->members, &has_differences) || !has_one_fixed_root(site, memory))
         return false;
+    /* A commit empties the window, and none comes in the middle of a call. */
+    VEC_EACH(member, memory->members)
+        if (has_differences && member->top != memory->members.at[0]->top)
+            return false;
     give_window(memory, PAR_SUMMED, first->size);
     return true;
 }
@@ -310,17 +208,25 @@ static bool looks_restored(const plan *site, const group *memory)
     return false;
 }
 
+static bool is_in_recursion(const frame *context)
+{
+    return context && (context->recursive_calls.count || is_in_recursion(context->parent));
+}
+
+/* For memory that seems to be written before it is read, from its first write upwards. */
 static void give_filled_window(const plan *site, group *memory)
 {
-
     term_pool *pool = site->facts->pool;
     const site_access *first = memory->members.at[0];
-    const term *start = term_least(pool, first->bytes.address);
-    if (!start || !term_fixed(start))
-        start = extent_base(site->facts, first->origin);
+    const term *base = extent_base(site->facts, first->origin),
+               *start = term_least(pool, first->bytes.address);
+    start = start && term_fixed(start) ? start : base;
+    /* A search reads the part of its path that its caller has set. */
+    VEC_EACH(member, memory->members)
+        memory->is_lazy |= member->reads && start != base && is_in_recursion(member->at.context);
+    memory->is_filled = !memory->is_lazy;
     memory->cover = (span){start, term_constant(pool, MOST_FILLED)};
-    memory->is_filled = true;
-    give_window(memory, PAR_SCRATCH, 0);
+    give_window(memory, memory->is_lazy ? PAR_VALIDATED : PAR_SCRATCH, 0);
 }
 
 bool group_try_validation(plan *site, group *memory)

@@ -17,6 +17,7 @@ typedef struct {
     par_region window;
     span cover;     /* of PAR_SCRATCH: what every iteration writes first */
     bool is_filled; /* or rather, what it may fill from the start, reading only what it has filled */
+    bool is_lazy; /* of PAR_VALIDATED: it starts empty, so that it learns what is written before it is read */
     int8_t region;
 } group;
 
@@ -40,9 +41,5 @@ bool group_try_validation(plan *site, group *memory);
 
 /* For a task that runs alone: a window that grows to whatever it touches. */
 bool group_try_replica(const plan *site, group *memory);
-
-/* Takes it that a counter's index is not negative, and that an iteration keeps to its own part of an array.
-   A window must then check that. */
-void groups_guess_bounds(const plan *site);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "ir/query.h"
 #include "plan/explain.h"
+#include "plan/guesses.h"
 #include "plan/partition.h"
 #include "plan/regions.h"
 #include "plan/segments.h"
@@ -234,7 +235,7 @@ bool loop_plan(plan *site)
     VEC_EACH(stmt, area->stmts)
         site->work += plan_weight(site, stmt);
     conflicts_settle_loads(site);
-    groups_guess_bounds(site);
+    guess_bounds(site);
     if (!conflicts_find(site, &found))
         return false;
     const dependences *graph = dependences_new(site, found);

@@ -79,6 +79,7 @@ typedef struct {
     const term *cost;
     uint32_t flags; /* par_flag */
     fork_plan *forks;
+    struct nest *nest;                     /* if the loop is reordered; then nests/ writes the site */
     const struct dependences *dependences; /* NULL until they are found */
 
     double work, serial;  /* nanoseconds for one iteration: in all, and in its head and tail */

@@ -15,6 +15,15 @@ static bool is_treated(const group *memory, par_treatment treatment)
     return memory->kept == KEPT_IN_WINDOW && memory->window.treatment == treatment;
 }
 
+/* Growing is a call in the loop, which keeps GCC from hoisting, so a window with bounds bails instead. */
+static bool grows(const group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (memory->is_lazy || !span_bounded(member->bytes))
+            return is_treated(memory, PAR_SUMMED) || is_treated(memory, PAR_VALIDATED);
+    return false;
+}
+
 static bool needs_check(const plan *site, const group *memory, const site_access *member)
 {
     if (memory->kept != KEPT_IN_WINDOW || is_treated(memory, PAR_TRACKED))
@@ -22,7 +31,8 @@ static bool needs_check(const plan *site, const group *memory, const site_access
     if (is_treated(memory, PAR_SCRATCH))
         return memory->is_filled || member->assumed || !span_bounded(member->bytes) ||
                !sample_holds(site->samples, memory->cover, member->bytes, PAR_COVERS);
-    return member->guessed || !span_bounded(member->bytes) || (member->assumed && member->writes);
+    return memory->is_lazy || member->guessed || !span_bounded(member->bytes) ||
+           (member->assumed && member->writes);
 }
 
 static bool is_fenced(const plan *site, conflict pair)
@@ -53,12 +63,26 @@ static int8_t new_region(plan *site, par_region region)
     return (int8_t)(site->regions.count < PAR_MAX_REGIONS ? site->regions.count - 1 : PAR_MAX_REGIONS - 1);
 }
 
-static bool are_neighbours(const plan *site, const group *a, const group *b)
+static bool are_close(const plan *site, const term *a, const term *b)
 {
     int64_t distance = 0;
-    return term_distance(site->facts->pool, a->members.at[0]->bytes.address, b->members.at[0]->bytes.address,
-                         &distance) &&
-           distance < NEIGHBOURING_BYTES && -distance < NEIGHBOURING_BYTES;
+    return term_distance(site->facts->pool, a, b, &distance) && distance < NEIGHBOURING_BYTES &&
+           -distance < NEIGHBOURING_BYTES;
+}
+
+/* Copies of parts of one object, if whatever else the site writes there is copied likewise. */
+static bool are_parts_of_a_replica(const plan *site, grouping groups, const group *a, const group *b)
+{
+    root whole = a->members.at[0]->origin;
+    VEC_EACH(other, groups.all) {
+        bool is_inside = roots_equal(site->facts, whole, other->members.at[0]->origin);
+        bool is_alike = is_inside && is_treated(other, PAR_VALIDATED) && !grows(other);
+        if (!is_alike && (other == a || other == b || (is_inside && group_writes(other))))
+            return false;
+    }
+    const term *starts[] = {term_least(site->facts->pool, a->members.at[0]->bytes.address),
+                            term_least(site->facts->pool, b->members.at[0]->bytes.address)};
+    return starts[0] && starts[1] && are_close(site, starts[0], starts[1]);
 }
 
 static int8_t region_for(plan *site, grouping groups, const group *memory)
@@ -66,8 +90,9 @@ static int8_t region_for(plan *site, grouping groups, const group *memory)
     VEC_EACH(earlier, groups.all) {
         if (earlier == memory)
             break;
-        if (is_treated(earlier, PAR_BUFFERED) && is_treated(memory, PAR_BUFFERED) &&
-            are_neighbours(site, earlier, memory))
+        if (is_treated(earlier, PAR_BUFFERED) && is_treated(memory, PAR_BUFFERED)
+                ? are_close(site, earlier->members.at[0]->bytes.address, memory->members.at[0]->bytes.address)
+                : are_parts_of_a_replica(site, groups, earlier, memory))
             return earlier->region;
     }
     return new_region(site, memory->window);
@@ -79,15 +104,20 @@ static void open_window(plan *site, grouping groups, group *memory)
     if (is_treated(memory, PAR_SCRATCH))
         guard_region(site->tables, memory->cover, memory->region);
     site->filled_regions |= (uint32_t)memory->is_filled << memory->region;
+    site->growing_regions |= (uint32_t)grows(memory) << memory->region;
 
     VEC_EACH(member, memory->members) {
         if (!in_body(site, member))
             continue;
         bool checked = needs_check(site, memory, member);
-        site->handlings[member->id] = (handling){.region = memory->region, .checked = checked};
+        handling *how = &site->handlings[member->id];
+        how->region = memory->region;
+        bool window_decides = is_treated(memory, PAR_SCRATCH) || memory->is_lazy || !member->indexed;
+        how->checked = checked && window_decides;
+        how->checks_indices |= checked && !window_decides;
         if (is_treated(memory, PAR_SCRATCH) && !checked)
             guard_check(site->tables, memory->cover, member->bytes, PAR_COVERS);
-        else if (!is_treated(memory, PAR_SCRATCH) && !is_treated(memory, PAR_TRACKED) &&
+        else if (!is_treated(memory, PAR_SCRATCH) && !is_treated(memory, PAR_TRACKED) && !memory->is_lazy &&
                  span_bounded(member->bytes))
             guard_region(site->tables, member->bytes, memory->region);
         if (is_treated(memory, PAR_BUFFERED) && member->bytes.address->scattered)
@@ -145,7 +175,10 @@ static bool guard_pair(plan *site, grouping groups, conflict pair)
 
 static bool is_unchecked_guess(const plan *site, const site_access *member)
 {
-    return member->guessed && !site->handlings[member->id].checked;
+    handling how = site->handlings[member->id];
+    /* A window that takes in whatever is touched holds an access to no bounds. */
+    bool is_held = how.checked && !((site->growing_regions | site->filled_regions) >> how.region & 1);
+    return member->guessed && !how.checks_indices && !is_held;
 }
 
 static void guard_streams(plan *site)
@@ -162,14 +195,17 @@ bool regions_assign(plan *site, grouping groups, conflicts found)
     site->tables = guard_new(memory, site->state_size / sizeof(int64_t));
     site->handlings = ARENA_ARRAY(memory, handling, site->facts->all.count);
     VEC_EACH(member, site->facts->all)
-        site->handlings[member->id].region = NO_REGION;
+        site->handlings[member->id] =
+            (handling){.region = NO_REGION,
+                       .checks_indices = member->guessed && member->indexed && in_body(site, member)};
     VEC_EACH(windowed, groups.all)
         if (windowed->kept == KEPT_IN_WINDOW)
             open_window(site, groups, windowed);
     raise_fences(site, found);
     VEC_EACH(pair, found) {
         if (is_unchecked_guess(site, pair.a) || is_unchecked_guess(site, pair.b))
-            if (pair.how != MEET_ANYWHERE && (in_body(site, pair.a) || in_body(site, pair.b)))
+            if (pair.how != MEET_ANYWHERE &&
+                (in_body(site, pair.a) || in_body(site, pair.b) || pair.a->indexed))
                 return plan_refuse(site, explain_conflict(site, pair));
         if (!guard_pair(site, groups, pair))
             return false;

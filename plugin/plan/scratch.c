@@ -1,15 +1,8 @@
 #include "plan/scratch.h"
 
 #include "graph/induction.h"
+#include "graph/precedence.h"
 #include "ir/query.h"
-
-static bool runs_before_every_return(const frame *context, const ir_block *block)
-{
-    VEC_EACH(stmt, context->stmts)
-        if (stmt->op == IR_RETURN && !ir_dominates(block, stmt->block))
-            return false;
-    return true;
-}
 
 static bool is_inside(occurrence at, const frame *context, const ir_loop *loop)
 {

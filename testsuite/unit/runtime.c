@@ -79,7 +79,7 @@ static int64_t *displaced(int64_t *address, uintptr_t displacement)
 static int64_t *in_window(par_task *task, int64_t *address)
 {
     if ((uintptr_t)address - task->windows[0].low >= task->windows[0].size)
-        api->reach(task, 0, (uintptr_t)address, sizeof *address);
+        api->reach(task, 0, (uintptr_t)address, sizeof *address, PAR_READ);
     return displaced(address, task->windows[0].displacement);
 }
 
