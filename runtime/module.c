@@ -45,9 +45,9 @@ static module_search find_module(uintptr_t address)
 
 /* A static program gets no library: it would come with a second libc, whose threads crash. Even naming
    dlopen() draws a warning in such a link. */
-static void *open_library(const char *name, int mode)
+void *module_open(const char *name, int mode)
 {
-    if (!find_module((uintptr_t)open_library).has_interpreter)
+    if (!find_module((uintptr_t)module_open).has_interpreter)
         return NULL;
     __typeof__(dlopen) *load = (__typeof__(dlopen) *)dlsym(RTLD_DEFAULT, "dlopen");
     return load ? load(name, mode) : NULL;
@@ -88,7 +88,7 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
 static const char *library_defining(const char *name, const struct link_map *program)
 {
     for (const struct link_map *each = program->l_next; each; each = each->l_next) {
-        void *handle = open_library(each->l_name, RTLD_LAZY | RTLD_NOLOAD);
+        void *handle = module_open(each->l_name, RTLD_LAZY | RTLD_NOLOAD);
         if (!handle)
             continue;
         Dl_info info;
@@ -138,6 +138,6 @@ team_starter *module_load_gomp(void)
             return NULL;
     if (GOMP_parallel)
         return GOMP_parallel;
-    void *library = open_library("libgomp.so.1", RTLD_LAZY | RTLD_LOCAL);
+    void *library = module_open("libgomp.so.1", RTLD_LAZY | RTLD_LOCAL);
     return library ? (team_starter *)dlsym(library, "GOMP_parallel") : NULL;
 }

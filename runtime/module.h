@@ -4,6 +4,8 @@
 
 #include "runtime/model.h"
 
+/* dlopen(), but NULL in a static program. */
+void *module_open(const char *name, int mode);
 /* The loaded segment that holds an address. */
 span module_segment(uintptr_t address);
 /* Whether the module that holds an address imports getc() or putc(), which any second thread slows. */

@@ -1,10 +1,12 @@
 #include "runtime/trap.h"
 
 #include "runtime/activation.h"
+#include "runtime/backtrace.h"
 #include "runtime/module.h"
 
 #include <errno.h>
 #include <sched.h>
+#include <unistd.h>
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 /* One of those, so that stopping a task takes no further signal from the program. */
@@ -13,6 +15,9 @@ enum { INTERRUPT = SIGBUS };
 static latch lock; /* guards the next two */
 static unsigned holders;
 static struct sigaction displaced[NSIG];
+
+static bool traces; /* PAR_BACKTRACE */
+static _Atomic(ucontext_t *) parked_owner;
 
 static bool is_function(const struct sigaction *action)
 {
@@ -31,11 +36,54 @@ static void call_handler(const struct sigaction *action, int number, siginfo_t *
         action->sa_handler(number);
 }
 
+/* The signal ends the process on whichever thread it arrives. */
+static bool is_fatal(const struct sigaction *action, const siginfo_t *info)
+{
+    if (is_function(action))
+        return module_only_reports_crashes((uintptr_t)action->sa_handler);
+    return info->si_code > 0 || action->sa_handler == SIG_DFL;
+}
+
+static _Noreturn void park(void)
+{
+    for (;;)
+        pause();
+}
+
+/* Stops an owner for good, so that its stack can be read. NULL if it does not answer. */
+static ucontext_t *park_owner(const thread *owner)
+{
+    uint64_t deadline = clock_now() + 2000 * MILLISECOND;
+    pthread_sigqueue(owner->handle, INTERRUPT, (union sigval){.sival_ptr = (void *)&parked_owner});
+    for (unsigned rounds = 0; !atomic_load(&parked_owner) && clock_now() < deadline;)
+        back_off(&rounds);
+    return atomic_load(&parked_owner);
+}
+
+static void trace(int number, ucontext_t *context)
+{
+    static _Atomic pid_t tracer;
+    pid_t first = 0;
+    if (!atomic_compare_exchange_strong(&tracer, &first, gettid())) {
+        if (first == gettid())
+            return;
+        park();
+    }
+    const par_run *run = this_thread && this_thread->current ? this_thread->current->task->run : NULL;
+    const thread *owner = run ? PEEK(run->owner) : NULL;
+    ucontext_t *owners = !owner ? NULL : owner == this_thread ? context : park_owner(owner);
+    backtrace_print(number, context, run);
+    if (owners)
+        backtrace_print_owner(owners, run);
+}
+
 /* Does what the kernel would have done without us. */
 static void pass_on(int number, siginfo_t *info, void *context)
 {
     struct sigaction action = displaced[number];
     bool sent = info->si_code <= 0;
+    if (traces && is_fatal(&action, info))
+        trace(number, context);
     if (is_function(&action)) {
         if (action.sa_flags & SA_RESETHAND)
             displaced[number].sa_handler = SIG_DFL;
@@ -63,6 +111,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
     if (info->si_code == SI_QUEUE && info->si_value.sival_ptr == &holders) {
         if (speculating && may_interrupt(current, context))
             activation_fail();
+    } else if (info->si_code == SI_QUEUE && info->si_value.sival_ptr == &parked_owner) {
+        atomic_store(&parked_owner, context);
+        park();
     } else if (speculating && info->si_code > 0) {
         activation_fail();
     } else {
@@ -70,16 +121,30 @@ static void on_signal(int number, siginfo_t *info, void *context)
     }
 }
 
-static void install(void)
+static void displace(int number)
 {
     const struct sigaction ours = {.sa_sigaction = on_signal,
                                    .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
-        struct sigaction found;
-        sigaction(crashes[i], &ours, &found);
-        /* The program may have saved ours, and put it back since. */
-        if (found.sa_sigaction != on_signal)
-            displaced[crashes[i]] = found;
+    struct sigaction found;
+    sigaction(number, &ours, &found);
+    /* The program may have saved ours, and put it back since. */
+    if (found.sa_sigaction != on_signal)
+        displaced[number] = found;
+}
+
+static void install(void)
+{
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        displace(crashes[i]);
+}
+
+/* Tracing keeps the handlers installed for good. */
+__attribute__((constructor)) static void prepare_tracing(void)
+{
+    traces = backtrace_prepare();
+    if (traces) {
+        install();
+        displace(SIGABRT);
     }
 }
 
@@ -114,14 +179,14 @@ bool trap_hold(thread *self)
 void trap_release(void)
 {
     latch_take(&lock);
-    if (--holders == 0)
+    if (--holders == 0 && !traces)
         uninstall();
     latch_drop(&lock);
 }
 
 void trap_reset_in_child(void)
 {
-    if (holders)
+    if (holders && !traces)
         uninstall();
     holders = 0;
     latch_drop(&lock);
@@ -150,6 +215,8 @@ bool trap_program_handles_crashes(uint64_t now, bool afresh)
 {
     /* Four system calls would be much of a short run, so their answer is kept for a moment. */
     static _Atomic uint64_t clear_until;
+    if (traces)
+        thread_ensure_signal_stack(this_thread);
     if (!afresh && now < PEEK(clear_until))
         return false;
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
