@@ -79,6 +79,10 @@ static void start_carry(task_writer *task, carry value)
                       : write_word(out, value.op, initial, travelled);
     } else if (value.kind == CARRY_HEAD || value.op == IR_MIN || value.op == IR_MAX) {
         initial = draft_load(out->block, variable->type, task->state, value.offset);
+    } else if (variable->type.kind == IR_FLOAT) { /* -0 is what leaves every sum as it is */
+        initial = draft_compute(out->block, IR_CONVERT, variable->type, word(value.op == IR_MUL), NO_OPERAND);
+        if (value.op == IR_ADD)
+            initial = draft_compute(out->block, IR_NEGATE, variable->type, initial, NO_OPERAND);
     } else {
         initial = word(value.op == IR_MUL ? 1 : value.op == IR_AND ? -1 : 0);
     }

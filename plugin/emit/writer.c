@@ -61,6 +61,8 @@ ir_operand write_word(writer *out, ir_op op, ir_operand a, ir_operand b)
 
 ir_operand write_wrapping(writer *out, ir_op op, ir_operand a, ir_operand b)
 {
+    if (a.type.kind == IR_FLOAT)
+        return draft_compute(out->block, op, a.type, a, b);
     bool is_ordering = op == IR_MIN || op == IR_MAX;
     return draft_compute(out->block, op, ir_integer_type(a.type.bits, is_ordering && a.type.is_signed), a, b);
 }
@@ -91,32 +93,24 @@ draft_block *write_bail_label(writer *out)
     return out->bail;
 }
 
+typedef struct {
+    const writer *out;
+    bool (*wanted)(const writer *, const ir_stmt *);
+} phi_choice;
+
+static bool is_chosen(const ir_stmt *phi, const void *context)
+{
+    const phi_choice *choice = context;
+    return choice->wanted(choice->out, phi);
+}
+
 void write_phi_moves(writer *out, const ir_edge *edge, bool (*wanted)(const writer *, const ir_stmt *))
 {
-    ir_value **held = ARENA_ARRAY(out->owner->site->area->memory, ir_value *, edge->to->stmts.count);
-    VEC_EACH(phi, edge->to->stmts) {
-        if (phi->op != IR_PHI || (wanted && !wanted(out, phi)))
-            continue;
-        held[phi_index] = draft_variable(out->function, phi->dest.type);
-        draft_assign(out->block, held[phi_index], ir_phi_argument(phi, edge));
-    }
-    VEC_EACH(phi, edge->to->stmts)
-        if (held[phi_index])
-            draft_assign(out->block, ir_result(phi), ir_use(held[phi_index]));
+    draft_move_phis(out->block, edge, wanted ? is_chosen : NULL, &(phi_choice){out, wanted});
 }
 
 void write_terminator(writer *out, const ir_stmt *terminator, draft_block **targets)
 {
-    uint32_t count = terminator->block->successors.count, taken = 0;
-    draft_block *any = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        taken += targets[i] != NULL;
-        any = targets[i] ? targets[i] : any;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        targets[i] = targets[i] ? targets[i] : any;
-    if (taken > 1)
-        draft_copy_branch(out->block, terminator, targets);
-    else
-        draft_jump(out->block, any ? any : write_bail_label(out));
+    if (!draft_copy_terminator(out->block, terminator, targets))
+        draft_jump(out->block, write_bail_label(out));
 }
