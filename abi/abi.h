@@ -25,7 +25,7 @@
 #define PAR_API_SYMBOL "par_api_1"
 #define PAR_RUNTIME_SONAME "libparrt.so.1"
 
-enum { PAR_MAX_REGIONS = 16 };
+enum { PAR_MAX_REGIONS = 16, PAR_STANDARD_INPUT = -1 };
 
 typedef struct par_run par_run;
 
@@ -109,7 +109,8 @@ typedef struct {
     void (*body)(void *task);
     /* The site runs only if each of these is the system library's own. */
     const void *const *library;
-    /* Terms for FILE pointers. The site runs only if each is backed by a descriptor. */
+    /* Terms for FILE pointers, or PAR_STANDARD_INPUT. The site runs only if each is backed by a descriptor.
+     */
     const uint16_t *streams;
     uint64_t threshold_ns;
     uint32_t flags; /* par_flag */
@@ -132,8 +133,11 @@ typedef struct {
 
     /* Copies the inputs. A run that is returned may still give no task, if it is there to be timed. */
     par_run *(*begin)(par_site *site, const int64_t *inputs);
-    /* The next task in order, or NULL for good once the original code must go on. */
+    /* The next task in order, or NULL once the original code must go on. */
     par_task *(*next)(par_run *run);
+    /* The original code has done one more iteration of a loop that reads. NULL if it is to go on; else the
+       caller stores the state for the next iteration there, and goes back to next(). */
+    void *(*rejoin)(par_run *run);
     /* Makes the current task's effects real, up to its next mark. */
     void (*commit)(par_run *run);
     /* For PAR_REORDERED: nonzero if the guard holds for all iterations and the governor agrees. Then it also
@@ -170,6 +174,13 @@ typedef struct {
     void (*flush)(FILE *stream);
     long (*random)(void);
     FILE *(*stream)(void);
+    /* Follows each use of stream(). Returns how many bytes that took, or bails if it lacked some. In a head
+       that reads, a bail gives up only the iterations from `count` on. */
+    size_t (*consumed)(void);
+    /* getdelim() from stream(), which bails unless there is a line and it fits. */
+    int64_t (*line)(char *line, size_t capacity, int delimiter);
+    /* Room for input that a head only skips. */
+    void *(*spare)(size_t size);
 
     /* For recursion. Forks share their task's windows, and one's bail is the task's. */
 

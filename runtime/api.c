@@ -1,6 +1,7 @@
 /* The exported table, and what must happen when an owner or the process ends or forks. */
 #include "runtime/activation.h"
 #include "runtime/fork.h"
+#include "runtime/input.h"
 #include "runtime/log.h"
 #include "runtime/pool.h"
 #include "runtime/record.h"
@@ -152,6 +153,7 @@ static void finish(par_run *run)
 __attribute__((visibility("default"))) const par_api par_api_1 = {
     .begin = begin,
     .next = next,
+    .rejoin = run_rejoin,
     .commit = commit,
     .admit = admit,
     .finish = finish,
@@ -170,6 +172,9 @@ __attribute__((visibility("default"))) const par_api par_api_1 = {
     .flush = task_flush,
     .random = task_random,
     .stream = task_stream,
+    .consumed = input_consumed,
+    .line = input_line,
+    .spare = input_spare,
     .fork = fork_offer,
     .join = fork_join,
 };

@@ -218,7 +218,7 @@ static void apply(const task *job, const entry *header)
         random_commit((const int32_t *)payload);
         break;
     case LOG_POSITION:
-        input_commit(job->run->input, (int64_t)(header->target / 2), header->target % 2);
+        input_commit(job->run, (int64_t)(header->target / 2), header->target % 2);
         break;
     }
 }

@@ -11,6 +11,7 @@
 #include "runtime/governor.h"
 #include "runtime/heap.h"
 #include "runtime/machine.h"
+#include "runtime/pipe.h"
 #include "runtime/probe.h"
 
 #include <locale.h>
@@ -73,10 +74,12 @@ typedef struct {
 
 typedef struct {
     FILE *file;
-    int descriptor;
-    int64_t offset; /* of the next pread() */
-    int64_t logged_position;
+    int64_t offset; /* of the next bytes that `file` gets */
+    int64_t logged_position, noted_position;
     bool logged_eof;
+    char *line; /* for getdelim() */
+    size_t line_capacity;
+    buffer spare;
 } private_input;
 
 typedef struct {
@@ -126,6 +129,7 @@ struct par_run {
     float_state float_mode;
     locale_t locale;
     FILE *input;
+    bool reads_pipe;
     uint64_t trips, batch_first, batch_end;
     bool brief;                          /* so short that each thread should get one task */
     par_window extents[PAR_MAX_REGIONS]; /* over the batch, of PAR_CARRIED and PAR_FENCE regions */
@@ -158,6 +162,10 @@ struct par_run {
     progress progress;
     tally tally;
     probe_cache probes;
+    pipe_view pipe;        /* but tasks read what has arrived */
+    uint64_t unshared;     /* iterations that the original code has done */
+    uint64_t rest, rested; /* of those, how many it must do before the run may go on; how many it has */
+    bool rejoins;          /* the next call of next() is to share again */
 
     _Alignas(CACHE_LINE) task *ring[RING_SIZE];
 };

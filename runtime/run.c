@@ -94,6 +94,7 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
     atomic_store_explicit(&run->owner, this_thread, memory_order_release);
     run->ended = run->stopped = true;
     run->batch_first = run->batch_end = run->inside_ns = run->iterations = 0;
+    run->unshared = run->rest = run->rested = 0;
     run->short_batches_allowed = FIRST_SHORT_BATCHES;
     run->outcome = (outcome){0};
     run->progress = (progress){0};
@@ -229,6 +230,7 @@ par_run *run_begin(par_site *site, const int64_t *inputs)
         recycle(run, false);
         return NULL;
     }
+    run->rest = decided == VERDICT_SHARE ? 0 : FOREVER;
     run->outcome.refused = decided == VERDICT_SHARE && !share(run);
     run->inside_ns = clock_now() - run->began;
     return run;
@@ -301,6 +303,8 @@ static void count_task(task *job)
     }
     run->tally.span_ns = most(run->tally.span_ns, job->work_ns);
     run->iterations += job->shared.count;
+    if (job->elsewhere && run->rest != FOREVER)
+        run->rest /= 2;
     run->outcome.iteration_ps = most(scale(run->tally.work_ns, PICOSECONDS, run->iterations), 1);
 }
 
@@ -329,6 +333,7 @@ static void review_progress(par_run *run, uint64_t wall)
         governor_gives_up(&run->progress, wall, serial_time(run, wall),
                           run_validates(run) || run_has(run, PAR_SCRATCH))) {
         run->ended = true;
+        run->rest = FOREVER;
         schedule_close(run);
     }
 }
@@ -341,11 +346,33 @@ static void drop_tasks(par_run *run)
         schedule_retire(run->ring[PEEK(run->delivered) % RING_SIZE]);
 }
 
+void *run_rejoin(par_run *run)
+{
+    run->unshared++;
+    run->rejoins = ++run->rested > run->rest;
+    return run->rejoins ? run->inputs : NULL;
+}
+
+/* Each attempt doubles the rest before the next, unless it gets some work done. */
+static void share_again(par_run *run)
+{
+    run->rejoins = false;
+    run->rest = 2 * run->rest + 1;
+    run->rested = 0;
+    run->batch_end = run->iterations + run->unshared;
+    POKE(run->chunk, most(PEEK(run->chunk), 1));
+    restart_probes(run);
+    if (survey_trips(run->survey) == run->trips && share(run))
+        run->outcome.refused = false;
+}
+
 task *run_next(par_run *run)
 {
-    if (run->stopped && PEEK(run->delivered) == PEEK(run->cut))
+    if (!run->rejoins && run->stopped && PEEK(run->delivered) == PEEK(run->cut))
         return NULL;
     uint64_t entered = clock_now();
+    if (run->rejoins)
+        share_again(run);
     bool was_last = run->current && run->current->shared.last;
     if (run->current && !was_last)
         schedule_retire(run->current);

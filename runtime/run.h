@@ -9,6 +9,7 @@ par_run *run_begin(par_site *site, const int64_t *inputs);
 /* Retires the current task, whose log must be committed, and returns the next. */
 task *run_next(par_run *run);
 bool run_admit(par_run *run, const uint16_t *terms, size_t count, int64_t *values);
+void *run_rejoin(par_run *run);
 void run_finish(par_run *run);
 
 /* Takes a run away from the other threads. Its tail may still go on with it. */

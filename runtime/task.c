@@ -77,7 +77,12 @@ static void play_head(void *argument)
 
 bool task_run_head(task *job)
 {
+    job->shared.count = job->count;
     bool completed = activation_run(job, &job->heap, play_head, job);
+    if (!completed && job->shared.count < job->count && !PEEK(job->unwanted)) {
+        job->count = job->shared.count;
+        job->last = completed = true;
+    }
     /* What a head allocates, it may pass on. Its other effects are its body's to repeat. */
     heap_clear(&job->heap, !completed);
     log_discard(job);

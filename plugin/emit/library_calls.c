@@ -1,7 +1,9 @@
 #include "emit/library_calls.h"
 
+#include "emit/windows.h"
 #include "graph/declared.h"
 #include "ir/query.h"
+#include "plan/buffers.h"
 
 #include <string.h>
 
@@ -9,7 +11,7 @@ typedef struct {
     const ir_stmt *stmt;
     const library_call *known;
     ir_operand *arguments; /* as the task passes them */
-    const ir_operand *displacements;
+    ir_operand *displacements;
 } task_call;
 
 static void give_result(writer *out, const ir_stmt *call, ir_operand result)
@@ -107,8 +109,121 @@ static void write_sheltered(writer *out, task_call call)
         CALL_RUNTIME(out, leave, NO_TYPE, null_pointer(), null_pointer());
 }
 
+static void write_plain(writer *out, task_call call)
+{
+    if ((out->owner->site->flags & PAR_SPECULATIVE) && (call.known->uninterruptible || call.known->disposer))
+        write_sheltered(out, call);
+    else
+        write_copy(out, call);
+}
+
+/* strtol() and its kin say where they stopped, which must not be an address in a window. */
+static void write_parsing(writer *out, task_call call)
+{
+    ir_operand own = ir_address(draft_local(out->function, "par_end", sizeof(void *)), 0);
+    ir_operand wanted = call.arguments[1];
+    draft_block *done = write_label(out);
+    draft_store(out->block, own, 0, null_pointer());
+    call.arguments[1] = own;
+    write_plain(out, call);
+    ir_operand end = draft_load(out->block, ir_pointer_type(), own, 0);
+    write_if(out, end, IR_EQ, null_pointer(), DRAFT_UNLIKELY, done);
+    write_if(out, call.stmt->args.at[1], IR_EQ, null_pointer(), DRAFT_UNLIKELY, done);
+    draft_store(out->block, wanted, 0, write_word(out, IR_SUB, end, call.displacements[call.known->ends_in]));
+    write_at(out, done);
+}
+
+static ir_operand room_of(writer *out, task_call call, const library_access *touch)
+{
+    if (touch->extent == EXTENT_FIXED)
+        return word(touch->bytes);
+    return write_word(out, IR_MUL, call.arguments[touch->size],
+                      touch->count >= 0 ? call.arguments[touch->count] : word(1));
+}
+
+/* scanf() and getchar() become fscanf() and getc(). */
+static void write_from_standard_input(writer *out, task_call call, ir_operand stream)
+{
+    const char *symbol = ir_callee(call.stmt)->symbol, *stem = strstr(symbol, "scanf");
+    arena *memory = out->owner->site->area->memory;
+    ir_operand *passed = ARENA_ARRAY(memory, ir_operand, call.stmt->args.count + 1);
+    passed[0] = stream;
+    memcpy(passed + 1, call.arguments, call.stmt->args.count * sizeof *passed);
+    symbol = stem ? arena_printf(memory, "%.*sfscanf", (int)(stem - symbol), symbol) : "getc";
+    write_runtime_call(out, RUNTIME_ENTRY(enter), NO_TYPE, NULL, 0);
+    give_result(out, call.stmt,
+                draft_call(out->block, draft_external(out->owner->code, symbol, false),
+                           ir_integer_type(32, true), passed, call.stmt->args.count + 1, 0));
+    CALL_RUNTIME(out, leave, NO_TYPE, null_pointer(), null_pointer());
+}
+
+static void write_line(writer *out, task_call call)
+{
+    const ir_operand *buffer = call.arguments + call.known->stream + 1;
+    ir_operand delimiter =
+        call.known->stream > 2 ? call.arguments[2] : ir_int(ir_integer_type(32, true), '\n');
+    give_result(out, call.stmt,
+                CALL_RUNTIME(out, line, ir_integer_type(64, true), buffer[0], buffer[1], delimiter));
+}
+
+/* Returns how many bytes it consumed. */
+static ir_operand write_reading(writer *out, task_call call)
+{
+    if (library_grows_buffer(ir_callee(call.stmt)->symbol)) {
+        write_line(out, call);
+    } else {
+        ir_operand stream = write_runtime_call(out, RUNTIME_ENTRY(stream), ir_pointer_type(), NULL, 0);
+        if (call.known->stream < 0) {
+            write_from_standard_input(out, call, stream);
+        } else {
+            call.arguments[call.known->stream] = stream;
+            write_sheltered(out, call);
+        }
+    }
+    return write_runtime_call(out, RUNTIME_ENTRY(consumed), word_type(), NULL, 0);
+}
+
+/* The window must have room for all that the call may write, but only what it did write counts as filled. */
+static void write_refilling(writer *out, task_call call, const site_access *made, uint32_t region)
+{
+    ir_operand start = write_word(out, IR_CONVERT, call.stmt->args.at[made->position], NO_OPERAND);
+    ir_operand before = ir_use(write_variable(out, ir_use(out->windows[region].size)));
+    write_filling(out, region, start, room_of(out, call, made->touch));
+    ir_operand written = write_reading(out, call);
+    write_if(out, written, IR_EQ, word(0), DRAFT_UNLIKELY, write_bail_label(out));
+    write_filled_size(out, region, before);
+    bool ends_with_nul = made->touch->count < 0;
+    write_filling(out, region, start, write_word(out, IR_ADD, written, word(ends_with_nul)));
+}
+
+/* A head keeps only the input that it carries. */
+static void divert_to_spare(writer *out, task_call call, const site_access *made)
+{
+    ir_operand spare = CALL_RUNTIME(out, spare, ir_pointer_type(), room_of(out, call, made->touch));
+    call.displacements[made->position] = write_word(out, IR_SUB, spare, call.stmt->args.at[made->position]);
+    call.arguments[made->position] = spare;
+}
+
+static void write_input(writer *out, task_call call)
+{
+    const plan *site = out->owner->site;
+    VEC_EACH(made, facts_of(site->facts, frame_top((occurrence){out->context, call.stmt}))->shared) {
+        if (made->at.context != out->context || made->at.stmt != call.stmt || !made->touch || !made->writes)
+            continue;
+        int8_t region = site->handlings[made->id].region;
+        if (out->is_head && call.displacements[made->position].kind == IR_NONE) {
+            divert_to_spare(out, call, made);
+        } else if (region != NO_REGION && (site->filled_regions >> region & 1) &&
+                   buffer_is_filled_by(site, made)) {
+            write_refilling(out, call, made, (uint32_t)region);
+            return;
+        }
+    }
+    write_reading(out, call);
+}
+
 void write_library_call(writer *out, const ir_stmt *stmt, const library_call *known,
-                        const ir_operand *displacements)
+                        ir_operand *displacements)
 {
     const plan *site = out->owner->site;
     bool speculative = site->flags & PAR_SPECULATIVE;
@@ -121,11 +236,10 @@ void write_library_call(writer *out, const ir_stmt *stmt, const library_call *kn
     }
     if (known->may_abort && speculative && known->role != LIBRARY_OUTPUT)
         lift_fortification(call);
-    if (known->role == LIBRARY_INPUT)
-        call.arguments[known->stream] =
-            write_runtime_call(out, RUNTIME_ENTRY(stream), ir_pointer_type(), NULL, 0);
 
-    if (known->role == LIBRARY_OUTPUT)
+    if (known->role == LIBRARY_INPUT)
+        write_input(out, call);
+    else if (known->role == LIBRARY_OUTPUT)
         write_output(out, call);
     else if (known->role == LIBRARY_RANDOM)
         give_result(out, stmt,
@@ -135,10 +249,10 @@ void write_library_call(writer *out, const ir_stmt *stmt, const library_call *kn
     else if (known->role == LIBRARY_REALLOCATES && speculative)
         give_result(out, stmt,
                     CALL_RUNTIME(out, resize, ir_pointer_type(), call.arguments[0], call.arguments[1]));
-    else if (speculative && (known->uninterruptible || known->disposer))
-        write_sheltered(out, call);
+    else if (known->ends_in >= 0 && displacements[known->ends_in].kind != IR_NONE)
+        write_parsing(out, call);
     else
-        write_copy(out, call);
+        write_plain(out, call);
 }
 
 static void list_function(site_writer *owner, const char *symbol)

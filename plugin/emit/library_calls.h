@@ -6,7 +6,7 @@
 
 /* `displacements` are by argument position, with the destination's last. */
 void write_library_call(writer *out, const ir_stmt *stmt, const library_call *known,
-                        const ir_operand *displacements);
+                        ir_operand *displacements);
 /* Lists the functions that the site takes to be the system's own. */
 void list_library(site_writer *owner);
 

@@ -3,6 +3,7 @@
 #include "emit/launch.h"
 #include "emit/task.h"
 #include "ir/query.h"
+#include "plan/heads.h"
 
 typedef struct {
     writer out;
@@ -164,6 +165,22 @@ static void write_iteration(tail_writer *tail)
     out->block = label_of(tail, area->end);
 }
 
+/* After each of its iterations, the original loop offers to go back to the tasks. */
+static void write_rejoining(site_writer *owner, draft_block *fetch)
+{
+    const ir_edge *latch = owner->site->area->loop->latch;
+    draft_detour detour = draft_divert_edge(edit_of(owner), latch);
+    writer out = writer_on(owner, detour);
+    write_if(&out, ir_use(owner->run), IR_EQ, null_pointer(), DRAFT_LIKELY, detour.leave);
+    ir_operand state = CALL_RUNTIME(&out, rejoin, ir_pointer_type(), ir_use(owner->run));
+    write_if(&out, state, IR_EQ, null_pointer(), DRAFT_LIKELY, detour.leave);
+    write_phi_moves(&out, latch, NULL);
+    VEC_EACH(value, owner->site->carries)
+        if (value.kind != CARRY_COUNTER)
+            draft_store(out.block, state, value.offset, value.phi->dest);
+    draft_jump(out.block, fetch);
+}
+
 static void write_loop_tail(writer out)
 {
     const plan *site = out.owner->site;
@@ -174,6 +191,10 @@ static void write_loop_tail(writer out)
     draft_resume(resume, loop);
     write_phi_moves(own, loop->entry, NULL);
     write_at(own, fetch);
+    if (head_may_rejoin(site)) {
+        write_if(own, ir_use(out.owner->run), IR_EQ, null_pointer(), DRAFT_EVEN, resume);
+        write_rejoining(out.owner, fetch);
+    }
     ir_operand task = write_next_task(own, resume);
     tail.cursor = values_of(own, task);
     ir_value *left = write_variable(own, draft_load(own->block, word_type(), task, TASK_FIELD(count)));
@@ -197,7 +218,11 @@ void write_start(site_writer *owner)
     draft_detour detour = area->loop ? draft_divert_edge(edit_of(owner), area->loop->entry)
                                      : draft_divert(edit_of(owner), area->first);
     writer out = writer_on(owner, detour);
-    write_launch(&out, detour.leave);
+    /* A second way into the original loop would make the cycle through rejoin() irreducible. */
+    draft_block *declined = head_may_rejoin(owner->site) ? write_label(&out) : detour.leave;
+    write_launch(&out, declined);
+    if (declined != detour.leave)
+        write_at(&out, declined);
     if (area->loop)
         write_loop_tail(out);
     else

@@ -261,6 +261,8 @@ static void write_iterations(task_writer *task)
     draft_block *again = write_label(out), *finished = write_label(out);
     task->stop = write_label(out);
     write_at(out, again);
+    if (out->is_head && (task->site->flags & PAR_READS))
+        draft_store(out->block, out->task, TASK_FIELD(count), ir_use(task->done));
     write_if(out, ir_use(task->done), IR_GE, ir_use(task->count), DRAFT_UNLIKELY, finished);
     if ((task->site->flags & PAR_OPENS) && !out->is_head) {
         CALL_RUNTIME(out, open, NO_TYPE, out->task,

@@ -1,6 +1,7 @@
 #include "emit/windows.h"
 
 #include "ir/query.h"
+#include "plan/buffers.h"
 
 static bool can_grow(const plan *site, uint32_t region)
 {
@@ -55,9 +56,11 @@ static ir_operand library_size(writer *out, const site_access *made)
     if (touch->size >= 0)
         return write_word(out, IR_MUL, arguments[touch->size],
                           touch->count >= 0 ? arguments[touch->count] : word(1));
-    ir_operand strlen = draft_external(out->owner->code, "strlen", false);
-    return write_word(out, IR_ADD,
-                      draft_call(out->block, strlen, word_type(), &arguments[made->position], 1, 0), word(1));
+    ir_operand strlen = draft_external(out->owner->code, "strlen", false), text = arguments[made->position];
+    int8_t region = out->owner->site->handlings[made->id].region;
+    if (region != NO_REGION)
+        text = write_displaced(out, text, ir_use(out->windows[region].displacement));
+    return write_word(out, IR_ADD, draft_call(out->block, strlen, word_type(), &text, 1, 0), word(1));
 }
 
 static void keep_out(writer *out, window_variables fence, ir_operand address, ir_operand size)
@@ -68,6 +71,12 @@ static void keep_out(writer *out, window_variables fence, ir_operand address, ir
              write_bail_label(out));
 }
 
+void write_filled_size(writer *out, uint32_t region, ir_operand size)
+{
+    draft_assign(out->block, out->windows[region].size, size);
+    draft_store(out->block, out->task, window_field(region, offsetof(par_window, size)), size);
+}
+
 /* A write may extend a filled window, if it leaves no gap. */
 static void fill_further(writer *out, uint32_t region, ir_operand address, ir_operand size)
 {
@@ -76,8 +85,7 @@ static void fill_further(writer *out, uint32_t region, ir_operand address, ir_op
     write_if(out, offset, IR_GT, ir_use(window.size), DRAFT_UNLIKELY, write_bail_label(out));
     write_if(out, size, IR_GT, write_word(out, IR_SUB, word(MOST_FILLED), offset), DRAFT_UNLIKELY,
              write_bail_label(out));
-    draft_assign(out->block, window.size, write_word(out, IR_ADD, offset, size));
-    draft_store(out->block, out->task, window_field(region, offsetof(par_window, size)), ir_use(window.size));
+    write_filled_size(out, region, write_word(out, IR_ADD, offset, size));
 }
 
 static ir_operand small(uint32_t number)
@@ -114,6 +122,11 @@ static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand
     out->block = inside;
 }
 
+void write_filling(writer *out, uint32_t region, ir_operand address, ir_operand size)
+{
+    keep_in(out, region, address, size, true);
+}
+
 ir_operand write_access(writer *out, const site_access *made)
 {
     const plan *site = out->owner->site;
@@ -135,7 +148,7 @@ ir_operand write_access(writer *out, const site_access *made)
         for (uint32_t r = 0; r < site->regions.count && !out->is_head; r++)
             if (how.fences >> r & 1)
                 keep_out(out, out->windows[r], address, size);
-        if (how.checked)
+        if (how.checked && !(is_filled(site, how.region) && buffer_is_filled_by(site, made)))
             keep_in(out, how.region, address, size, use);
         if (treatment == PAR_TRACKED)
             return CALL_RUNTIME(out, track, word_type(), out->task, small(how.region), address, size,

@@ -1,5 +1,6 @@
 #include "graph/accesses.h"
 
+#include "abi/abi.h"
 #include "graph/extents.h"
 #include "ir/query.h"
 
@@ -135,8 +136,11 @@ static uint32_t stream_deeds(site_facts *facts, occurrence at, const library_cal
             return DOES_UNKNOWN;
         VEC_PUSH(facts->area->memory, facts->streams, (stream_use){stream, frame_top(at), reads});
     }
+    if (reads && known->stream < 0)
+        VEC_PUSH(facts->area->memory, facts->streams,
+                 (stream_use){term_constant(facts->pool, PAR_STANDARD_INPUT), frame_top(at), true});
     if (reads)
-        return DOES_READ | (known->stream < 0 ? DOES_UNKNOWN : 0);
+        return DOES_READ;
     bool result_used =
         at.stmt->dest.kind != IR_NONE && (!ir_result(at.stmt) || ir_result(at.stmt)->uses.count);
     return DOES_PRINT | (result_used || known->output == OUTPUT_OTHER ? DOES_ORDERED : 0);
@@ -198,15 +202,19 @@ static void record_library(site_facts *facts, occurrence at, const library_call 
     uint32_t deeds = role_deeds(facts, at, known) | (known->sets_errno ? DOES_SET_ERRNO : 0);
     if (known->callback >= 0 && !frame_callees(at.context, at.stmt).count)
         deeds |= DOES_UNKNOWN;
+    /* Each iteration would start without a buffer, and only the original code can make one. */
+    if (library_grows_buffer(ir_callee(at.stmt)->symbol) &&
+        argument_spot(facts, at, 0).objects != OLDER_MEMORY)
+        deeds |= DOES_UNKNOWN;
     does(facts, at, deeds);
     for (uint32_t i = 0; i < known->accesses.count; i++) {
         const library_access *touch = &known->accesses.at[i];
+        /* In a loop, growing is left to the original code: plan/partition.c sees to that. */
         site_access made = {.at = at,
                             .position = touch->argument,
                             .touch = touch,
                             .reads = touch->reads,
-                            .writes = touch->writes,
-                            .immovable = known->ends_in == (int8_t)touch->argument};
+                            .writes = touch->writes && !(touch->grows && facts->area->loop)};
         record(facts, made, argument_spot(facts, at, touch->argument));
     }
 }

@@ -193,7 +193,10 @@ static void apply_library(privacy *solution, occurrence call, const library_call
                 touch.extent == EXTENT_SIZED && touch.count < 0 && stmt->args.at[touch.size].kind == IR_INT;
             copy(solution, to, privacy_of_pointer(solution, call.context, stmt->args.at[known->copies_from]),
                  counted ? stmt->args.at[touch.size].number : IR_UNKNOWN_SIZE);
-        } else if (known->ends_in >= 0 || known->role != LIBRARY_COMPUTES) {
+        } else if (known->ends_in >= 0) {
+            spot text = privacy_of_pointer(solution, call.context, stmt->args.at[known->ends_in]);
+            store(solution, to, touch.bytes, spot_moved(text, 0, 1));
+        } else if (known->role != LIBRARY_COMPUTES) {
             store(solution, to, touch.extent == EXTENT_FIXED ? touch.bytes : IR_UNKNOWN_SIZE,
                   spot_anywhere());
         }

@@ -18,6 +18,7 @@ libcore_la_SOURCES += plugin/plan/sample.c
 libcore_la_SOURCES += plugin/plan/ahead.c
 libcore_la_SOURCES += plugin/plan/scratch.c
 libcore_la_SOURCES += plugin/plan/heads.c
+libcore_la_SOURCES += plugin/plan/buffers.c
 libcore_la_SOURCES += plugin/plan/carries.c
 libcore_la_SOURCES += plugin/plan/choose_loops.c
 libcore_la_SOURCES += plugin/plan/groups.c

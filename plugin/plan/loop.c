@@ -1,6 +1,7 @@
 #include "plan/loop.h"
 
 #include "ir/query.h"
+#include "plan/buffers.h"
 #include "plan/explain.h"
 #include "plan/guesses.h"
 #include "plan/partition.h"
@@ -82,6 +83,12 @@ static bool settle_values(const plan *site, restrictions *ruled_out)
         if (value.kind == CARRY_FOLD && leaves)
             settled = !(ruled_out->no_folds = true);
     return settled;
+}
+
+/* A par_independent call cannot be taken back. */
+static bool settle_waiting(const plan *site, bool speculative, restrictions *ruled_out)
+{
+    return !speculative || !(plan_deeds(site, true) & DOES_WAIT) || !(ruled_out->no_waiting = true);
 }
 
 static void lay_out_state(plan *site)
@@ -187,8 +194,16 @@ static bool note_actions(plan *site, grouping groups)
     return allowed || plan_refuse(site, "no pattern allows what it needs");
 }
 
+static void sum_work(plan *site)
+{
+    site->work = 0;
+    VEC_EACH(stmt, site->area->stmts)
+        site->work += plan_weight(site, stmt);
+}
+
 static void weigh(plan *site)
 {
+    sum_work(site);
     site->serial = site->flags & PAR_SINGLE ? task_cost : 0;
     VEC_EACH(stmt, site->area->stmts) {
         const role *part = plan_role(site, stmt);
@@ -232,9 +247,9 @@ bool loop_plan(plan *site)
 {
     const scope *area = site->area;
     conflicts found = {0};
-    VEC_EACH(stmt, area->stmts)
-        site->work += plan_weight(site, stmt);
+    sum_work(site);
     conflicts_settle_loads(site);
+    buffers_guess_bounds(site);
     guess_bounds(site);
     if (!conflicts_find(site, &found))
         return false;
@@ -245,15 +260,12 @@ bool loop_plan(plan *site)
     do {
         split = partition_loop(site, graph, found, &ruled_out);
         speculative = is_speculative(site, split.groups, found);
-    } while (!settle_values(site, &ruled_out) ||
+    } while (!settle_waiting(site, speculative, &ruled_out) || !settle_values(site, &ruled_out) ||
              !settle_memory(site, split.groups, speculative, &ruled_out) ||
              !settle_scratch(site, split.groups, found, &ruled_out));
     site->obstacle = split.main_obstacle;
     if (site->counted_test && !plan_role(site, site->counted_test)->in_body)
         return plan_refuse(site, site->obstacle);
-    if (speculative && (plan_deeds(site, true) & DOES_WAIT))
-        return plan_refuse(site,
-                           "it may stop early or print, and a par_independent call cannot be taken back");
     lay_out_state(site);
     segments_find(site);
     set_flags(site, speculative);

@@ -9,6 +9,8 @@
 static const double light_tail = 0.05;
 /* Nanoseconds from which an iteration is too dear to do again just because it ends the loop. */
 static const double dear_iteration = 200;
+/* Nanoseconds of work before a par_independent call from which that work is what is shared. */
+static const double dear_computation = 2000;
 
 typedef struct {
     plan *site;
@@ -86,6 +88,29 @@ static void order_obstacles(splitter *split)
         split->result.main_obstacle = explain_obstacle(site, unknown);
 }
 
+/* Nothing shows that such calls are on different objects, and there is work to share without them. */
+static bool only_takes_results(const splitter *split, const ir_stmt *call)
+{
+    const plan *site = split->site;
+    bool *feeders = slice_new(site);
+    slice_backward(split->graph, feeders, call);
+    VEC_EACH(stmt, site->area->stmts)
+        if (facts_of(site->facts, stmt)->deeds & DOES_WAIT)
+            feeders[scope_slot(site->area, stmt)] = false;
+    return !facts_of(site->facts, call)->shared.count && slice_weight(site, feeders) >= dear_computation;
+}
+
+static void place_vouched_calls(splitter *split)
+{
+    plan *site = split->site;
+    VEC_EACH(stmt, site->area->stmts)
+        if ((facts_of(site->facts, stmt)->deeds & DOES_WAIT) &&
+            (split->ruled_out->no_waiting || only_takes_results(split, stmt)) &&
+            order(split, just(site, stmt)))
+            split->result.main_obstacle =
+                "it may stop early, and a par_independent call cannot be taken back";
+}
+
 static void place_hidden_state(splitter *split, deed kind)
 {
     plan *site = split->site;
@@ -96,6 +121,15 @@ static void place_hidden_state(splitter *split, deed kind)
     if (users.count && !plan_role(site, users.at[0])->in_head && !goes_ahead(split, users) &&
         order(split, users))
         split->result.main_obstacle = explain_obstacle(site, users.at[0]);
+}
+
+/* The site's facts leave out that getline() may replace its buffer. A task bails instead; a tail cannot. */
+static void require_growth_in_head(const splitter *split)
+{
+    plan *site = split->site;
+    VEC_EACH(member, site->facts->all)
+        if (member->touch && member->touch->grows && !plan_role(site, member->top)->in_head)
+            plan_refuse(site, explain_obstacle(site, member->top));
 }
 
 static void place_value(splitter *split, const ir_stmt *phi)
@@ -118,7 +152,7 @@ static void place_memory(splitter *split, group *memory)
     bool must_order = false;
     VEC_EACH(member, memory->members)
         must_order |= split->ruled_out->ordered_accesses[member->id];
-    if (memory->kept != KEPT_IN_PLACE || (!memory->carried && !must_order))
+    if (!must_order && (memory->kept != KEPT_IN_PLACE || !memory->carried))
         return;
     if (!must_order && (group_try_sum(site, memory) ||
                         (!is_light(split, users) &&
@@ -171,6 +205,13 @@ bool partition_may_hang(const plan *site, const ir_stmt *stmt)
     return !cost_of_stmt(site->costs, stmt).bounded || stmt->block->loop != site->area->loop;
 }
 
+static bool may_change_rounding(const plan *site, const ir_stmt *top)
+{
+    if (!(facts_of(site->facts, top)->deeds & DOES_UNKNOWN))
+        return false;
+    return !library_keeps_float_mode(top->op == IR_CALL ? ir_callee(top) : NULL);
+}
+
 /* A body is handed over whole, so work that might never end must not follow a place where the tail may
    leave. Nor may arithmetic follow unknown code, which can change the rounding. */
 static void order_after_tail_exits(splitter *split)
@@ -181,7 +222,7 @@ static void order_after_tail_exits(splitter *split)
         VEC_EACH(exit, site->area->stmts) {
             if (!partition_tail_leaves_at(site, exit))
                 continue;
-            bool is_unknown = facts_of(site->facts, exit)->deeds & DOES_UNKNOWN;
+            bool is_unknown = may_change_rounding(site, exit);
             stmt_list later = {0};
             VEC_EACH(stmt, site->area->stmts) {
                 if (!plan_role(site, stmt)->ordered && scope_may_follow(site->area, exit, stmt) &&
@@ -208,6 +249,7 @@ partition partition_loop(plan *site, const dependences *graph, conflicts found, 
     site->roles = ARENA_ARRAY(area->memory, role, area->id_span);
     site->carries.count = site->shared_exits.count = 0;
     order_obstacles(&split);
+    place_vouched_calls(&split);
     place_hidden_state(&split, DOES_READ);
     place_hidden_state(&split, DOES_RANDOM);
     VEC_EACH(memory, split.result.groups.all)
@@ -219,6 +261,7 @@ partition partition_loop(plan *site, const dependences *graph, conflicts found, 
         if (scope_exits_at(area, stmt))
             place_exit(&split, stmt);
     order_after_tail_exits(&split);
+    require_growth_in_head(&split);
     VEC_EACH(stmt, area->stmts)
         plan_role(site, stmt)->in_body = !plan_role(site, stmt)->ordered;
     return split.result;

@@ -34,6 +34,9 @@ double plan_weight(const plan *site, const ir_stmt *stmt)
     const ir_loop *around = site->area->first->block->loop;
     double entries = site->area->loop ? 1 : cost_frequency(site->costs, site->area->first->block, around);
     double runs = cost_frequency(site->costs, stmt->block, around);
+    /* A par_independent call is only taken to be long so that it gets to overlap. */
+    if (plan_role(site, stmt)->ordered && (facts_of(site->facts, stmt)->deeds & DOES_WAIT))
+        return runs;
     return entries > 0 ? cost_of_stmt(site->costs, stmt).typical * runs / entries : 0;
 }
 
@@ -69,8 +72,10 @@ void plan_flag_deeds(plan *site, uint32_t body, uint32_t others)
 
 bool plan_has_visible_deeds(const plan *site)
 {
-    /* Output counts because a body that crashes must not take earlier output with it. */
-    const uint32_t visible = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM;
+    /* Output counts because a body that crashes must not take earlier output with it. Whoever vouches for a
+       loop's calls takes that risk, or they could never overlap. */
+    bool is_vouched = site->area->loop && (plan_deeds(site, true) & DOES_WAIT);
+    uint32_t visible = DOES_FAIL | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM | (is_vouched ? 0 : DOES_PRINT);
     return (plan_deeds(site, true) | plan_deeds(site, false)) & visible;
 }
 

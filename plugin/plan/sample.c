@@ -6,7 +6,7 @@
 #include <glib.h>
 
 /* A few iterations show every conflict that does not depend on a constant's size. */
-enum { SAMPLES = 6, FEWEST_TRIPS = 6, MOST_TRIPS = 24, OBJECT_SPACING_BITS = 36 };
+enum { SAMPLES = 7, FEWEST_TRIPS = 6, MOST_TRIPS = 24, OBJECT_SPACING_BITS = 36 };
 
 struct sampler {
     const site_facts *facts;
@@ -43,11 +43,14 @@ static bool read_made_up(void *context, const par_term *load, uint64_t address, 
 {
     uint32_t sample = *(const uint32_t *)context;
     bool is_pointer = load->flags & PAR_POINTER;
-    if (is_pointer || sample % 3 != 2)
+    /* In the last sample pointers rise too, so that two neighbours bound a range, as in a std::vector. */
+    uint64_t offset = address % (UINT64_C(1) << OBJECT_SPACING_BITS);
+    if (is_pointer && sample == SAMPLES - 1)
+        *value = made_up(sample, address - offset, true) + (int64_t)(offset % (1 << 24) * 1024);
+    else if (is_pointer || sample % 3 != 2)
         *value = made_up(sample, address, is_pointer);
     else
-        *value =
-            (int64_t)(address % (UINT64_C(1) << OBJECT_SPACING_BITS) % (load->bits > 16 ? 1 << 20 : 127));
+        *value = (int64_t)(offset % (load->bits > 16 ? 1 << 20 : 127));
     return true;
 }
 
