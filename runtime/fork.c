@@ -86,13 +86,13 @@ __attribute__((noinline)) static void reconsider(activation *current, uintptr_t 
     shield_lower(current);
 }
 
-static void await_thief(par_run *run, _Atomic(par_fork *) *slot)
+static void await_thief(task *job, _Atomic(par_fork *) *slot)
 {
     int saved = errno;
-    for (unsigned rounds = 0; PEEK(*slot); back_off(&rounds))
+    for (unsigned rounds = 0; PEEK(*slot) && !PEEK(job->unwanted); back_off(&rounds))
         if (rounds > 0 && back_off_is_due(rounds) && !pool_summon(1))
             break;
-    POKE(run->needs_other, false);
+    POKE(job->run->needs_other, false);
     errno = saved;
 }
 
@@ -117,7 +117,7 @@ __attribute__((noinline)) static int offer(thread *self, par_fork *call)
     atomic_store(&self->offered[slot], call);
     worker_announce_fork();
     if (PEEK(current->task->run->needs_other))
-        await_thief(current->task->run, &self->offered[slot]);
+        await_thief(current->task, &self->offered[slot]);
     shield_lower(current);
     return OFFERED;
 }

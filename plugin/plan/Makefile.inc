@@ -27,3 +27,4 @@ libcore_la_SOURCES += plugin/plan/fork.c
 libcore_la_SOURCES += plugin/plan/subject.c
 libcore_la_SOURCES += plugin/plan/guesses.c
 libcore_la_SOURCES += plugin/plan/updates.c
+libcore_la_SOURCES += plugin/plan/fusion.c

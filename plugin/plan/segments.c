@@ -2,6 +2,7 @@
 
 #include "ir/query.h"
 #include "plan/explain.h"
+#include "plan/fusion.h"
 
 enum { LARGEST_HANDED_OBJECT = 1 << 16 };
 
@@ -267,5 +268,5 @@ bool segments_connect(plan *site, bool leaves)
         if (leaves && ir_result(stmt) && is_used_outside(area, ir_result(stmt)))
             need_use(stmt->dest, site);
     }
-    return !site->refusal && hand_over_objects(site, leaves);
+    return !site->refusal && fusion_is_settled(site) && hand_over_objects(site, leaves);
 }
