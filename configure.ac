@@ -22,6 +22,8 @@ AM_CONDITIONAL([STATIC_RUNTIME], [test "$enable_static" = yes])
 
 PAR_GCC_PLUGIN
 PKG_CHECK_MODULES([PLUGIN_DEPS], [glib-2.0 isl jansson])
+AC_CHECK_HEADER([libunwind.h], [],
+    [AC_MSG_ERROR([libunwind's headers are missing; on Debian, install libunwind-dev])])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN(['make check' needs the Check library])])
 # The libraries' headers are not held to our warnings.
 PLUGIN_DEPS_CFLAGS=$(echo " $PLUGIN_DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')
