@@ -44,6 +44,15 @@ bool roots_may_share(const site_facts *facts, root a, root b)
     return pointsto_may_share(pointers, a.pointer, b.pointer);
 }
 
+/* One may be anywhere in an array that the other indexes too. A sample could only part them by taking the
+   other out of the array. */
+static bool share_an_array(const site_access *a, const site_access *b)
+{
+    return (a->indexed || b->indexed) && a->ref && b->ref && a->ref->offset == b->ref->offset &&
+           a->ref->indices.count == 1 && b->ref->indices.count == 1 &&
+           !(a->indexed ? a : b)->bytes.address->varies;
+}
+
 static meeting meeting_of(plan *site, const site_access *a, const site_access *b)
 {
     int64_t distance = 0, a_size = 0, b_size = 0;
@@ -57,6 +66,8 @@ static meeting meeting_of(plan *site, const site_access *a, const site_access *b
         term_distance(site->facts->pool, b->bytes.address, a->bytes.address, &distance))
         return distance >= a_size || -distance >= b_size ? MEET_NEVER : MEET_ANYWHERE;
     bool related = roots_equal(site->facts, a->origin, b->origin);
+    if (related && share_an_array(a, b))
+        return MEET_ANYWHERE;
     if (related || (span_bounded(a->bytes) && span_bounded(b->bytes))) {
         if (a != b && sample_holds(site->samples, a->bytes, b->bytes, PAR_APART))
             return MEET_UNLESS_APART;

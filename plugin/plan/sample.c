@@ -6,7 +6,7 @@
 #include <glib.h>
 
 /* A few iterations show every conflict that does not depend on a constant's size. */
-enum { SAMPLES = 7, FEWEST_TRIPS = 6, MOST_TRIPS = 24, OBJECT_SPACING_BITS = 36 };
+enum { SAMPLES = 8, FEWEST_TRIPS = 6, MOST_TRIPS = 24, OBJECT_SPACING_BITS = 36 };
 
 struct sampler {
     const site_facts *facts;
@@ -28,14 +28,17 @@ static uint64_t scramble(uint64_t key)
     return (key ^ key >> 29) * 0xbf58476d1ce4e5b9U >> 32;
 }
 
-/* Sample 0 makes all sizes equal, as a row's length and its stride usually are. The others mix small and
-   large ones. Every pointer leads to an object of its own. */
+/* Sample 0 makes all sizes equal, as a row's length and its stride usually are. So does sample 1, small
+   enough for the arrays in a struct. The others mix small and large ones. Every pointer leads to an object of
+   its own. */
 static int64_t made_up(uint32_t sample, uint64_t key, bool is_pointer)
 {
     static const int64_t sizes[] = {5, 8, 32, 128};
     if (is_pointer)
         return (int64_t)((scramble(key) % (1U << 24) + 1) << OBJECT_SPACING_BITS);
-    return sample ? sizes[scramble(key * SAMPLES + sample) % G_N_ELEMENTS(sizes)] : 32;
+    if (sample < 2)
+        return sample ? FEWEST_TRIPS : 32;
+    return sizes[scramble(key * SAMPLES + sample) % G_N_ELEMENTS(sizes)];
 }
 
 /* Integers that vary with the iteration rise with their address, like offsets or distinct indices. */

@@ -99,7 +99,7 @@ bool scratch_cover(plan *site, accesses members, span *cover)
         return false;
     /* An access that the guard cannot place inside the range is checked as it happens. */
     VEC_EACH(member, members)
-        if (span_bounded(member->bytes) && !member->assumed &&
+        if (span_bounded(member->bytes) && (!member->assumed || member->origin.recursion) &&
             !sample_holds(site->samples, *cover, member->bytes, PAR_COVERS) &&
             !member->bytes.address->inexact)
             return false;
