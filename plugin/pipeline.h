@@ -5,7 +5,8 @@
 #include "ir/draft.h"
 #include "plan/options.h"
 #include "report/remark.h"
+#include "summary/loan.h"
 
-void pipeline_run(ir_unit *unit, const options *settings, draft *code, remarks *said);
+void pipeline_run(ir_unit *unit, const options *settings, const loan *taken, draft *code, remarks *said);
 
 #endif

@@ -14,8 +14,7 @@
 
 enum { MOST_ATTEMPTS = 16 };
 
-/* Moves the path as libgcov moves a .gcda file's. The caller frees the result. */
-static char *relocate(const char *path)
+char *file_relocate(const char *path)
 {
     const char *prefix = secure_getenv("GCOV_PREFIX"), *strip = secure_getenv("GCOV_PREFIX_STRIP");
     long levels = strip ? strtol(strip, NULL, 10) : 0;
@@ -97,7 +96,7 @@ static par_profile_header *open_and_map(char *path, const par_profile_header *he
 
 par_profile_entry *file_map(const char *path, const par_profile_header *header, const par_probe *probes)
 {
-    char *moved = relocate(path);
+    char *moved = file_relocate(path);
     par_profile_header *mapped = moved ? open_and_map(moved, header, probes) : NULL;
     if (!mapped)
         dprintf(STDERR_FILENO, "libpar: cannot write the profile '%s': %s\n", moved ? moved : path,

@@ -1,5 +1,6 @@
 /* Times every run of a long site, and a sample of the runs of a short one. */
 #include "timers/file.h"
+#include "timers/links.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -46,7 +47,8 @@ __attribute__((constructor)) static void calibrate(void)
     }
 }
 
-static void attach(const char *path, const par_profile_header *header, par_probe *probes)
+static void attach(const char *path, const par_profile_header *header, par_probe *probes, const char *summary,
+                   const char *defined, const char *needed)
 {
     int saved = errno;
     par_profile_entry *entries = file_map(path, header, probes);
@@ -55,6 +57,8 @@ static void attach(const char *path, const par_profile_header *header, par_probe
         probes[i].stride = 1;
         __atomic_store_n(&probes[i].skip, 0, __ATOMIC_RELEASE);
     }
+    if (entries)
+        links_add(path, summary, defined, needed);
     errno = saved;
 }
 

@@ -17,6 +17,8 @@
 
 #define PAR_PROFILE_MAGIC "libparT\n"
 #define PAR_PROFILE_SUFFIX ".partime"
+#define PAR_SUMMARY_SUFFIX ".parcode"
+#define PAR_LINKS_SUFFIX ".parlinks"
 enum { PAR_PROFILE_VERSION = 1 };
 
 typedef struct {
@@ -42,7 +44,10 @@ typedef struct {
 
 /* None of these changes errno or the floating-point flags. */
 typedef struct {
-    void (*attach)(const char *path, const par_profile_header *header, par_probe *probes);
+    /* `summary` may be empty. It has the `defined` functions; each name in the two lists ends with a newline.
+     */
+    void (*attach)(const char *path, const par_profile_header *header, par_probe *probes, const char *summary,
+                   const char *defined, const char *needed);
     uint64_t (*start)(par_probe *probe);
     uint64_t (*now)(void);
     void (*stop)(par_probe *probe, uint64_t wall, uint64_t cpu);

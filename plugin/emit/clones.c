@@ -56,49 +56,34 @@ writer clone_begin(site_writer *owner, frame *callee, const char *suffix)
     return out;
 }
 
-static void write_block_end(writer *out, const ir_stmt *terminator, draft_block **starts)
+typedef struct {
+    writer *out;
+    const ir_stmts *order;
+    statement_writer *each;
+    void *context;
+} block_cloner;
+
+static draft_block *fill_block(draft_block *block, const ir_block *original, void *context)
 {
-    const plan *site = out->owner->site;
-    if (terminator->op == IR_RETURN) {
-        draft_copy_return(out->block, terminator);
-        return;
-    }
-    draft_block *ending = out->block;
-    draft_block **targets =
-        ARENA_ARRAY(site->area->memory, draft_block *, terminator->block->successors.count);
-    VEC_EACH(edge, terminator->block->successors) {
-        if (edge->kind != IR_NORMAL_EDGE)
-            continue;
-        if (graph_doomed(site->area->graph, edge->to)) {
-            targets[edge_index] = write_bail_label(out);
-            continue;
-        }
-        out->block = targets[edge_index] = write_label(out);
-        write_phi_moves(out, edge, NULL);
-        draft_jump(out->block, starts[edge->to->id]);
-    }
-    out->block = ending;
-    write_terminator(out, terminator, targets);
+    const block_cloner *cloner = context;
+    ir_stmts stmts = cloner->order ? cloner->order[original->id] : original->stmts;
+    cloner->out->block = block;
+    VEC_EACH(stmt, stmts)
+        if (stmt->op != IR_PHI)
+            cloner->each(cloner->out, stmt, cloner->context);
+    return cloner->out->block;
+}
+
+static bool is_doomed(const ir_block *original, void *context)
+{
+    const block_cloner *cloner = context;
+    return graph_doomed(cloner->out->owner->site->area->graph, original);
 }
 
 void clone_blocks(writer *out, const ir_stmts *order, statement_writer *each, void *context)
 {
-    const plan *site = out->owner->site;
-    const ir_function *function = out->context->function;
-    draft_block **starts = ARENA_ARRAY(site->area->memory, draft_block *, function->blocks.count);
-    VEC_EACH(block, function->blocks)
-        starts[block->id] = write_label(out);
-    draft_jump(out->block, starts[0]);
-    VEC_EACH(block, function->blocks) {
-        if (graph_doomed(site->area->graph, block))
-            continue;
-        out->block = starts[block->id];
-        ir_stmts stmts = order ? order[block->id] : block->stmts;
-        VEC_EACH(stmt, stmts)
-            if (stmt->op != IR_PHI)
-                each(out, stmt, context);
-        write_block_end(out, ir_terminator(block), starts);
-    }
+    block_cloner cloner = {out, order, each, context};
+    draft_copy_body(out->block, &(draft_copier){fill_block, is_doomed, write_bail_label(out), &cloner});
 }
 
 static void write_plainly(writer *out, const ir_stmt *stmt, void *unused)

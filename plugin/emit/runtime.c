@@ -26,7 +26,7 @@ struct runtime_link {
     arena *memory;
     const char *directory;
     ir_object *api;
-    draft_function *begin;
+    draft_function *begin, *condition;
     const char *soname, *symbol;
 };
 
@@ -45,6 +45,11 @@ void runtime_link_retarget(runtime_link *link, const char *soname, const char *s
 {
     link->soname = soname;
     link->symbol = symbol;
+}
+
+void runtime_link_require(runtime_link *link, draft_function *condition)
+{
+    link->condition = condition;
 }
 
 static ir_operand pointer(int64_t number)
@@ -155,6 +160,20 @@ static void shut_gate(draft_block *block, ir_operand site)
     draft_return(block, pointer(0));
 }
 
+/* Bindings do not change, so once the condition has held it is not tested again. */
+static draft_block *test_condition(runtime_link *link, draft_block *block, draft_block *failed)
+{
+    ir_operand verdict = ir_address(draft_data(link->code, "par_verdict", NULL, sizeof(void *)), 0);
+    draft_block *held = draft_block_new(draft_owner(block));
+    block = leave_if(block, draft_acquire(block, verdict), IR_NE, held);
+    ir_operand holds =
+        draft_call(block, draft_function_address(link->condition), ir_pointer_type(), NULL, 0, 0);
+    block = leave_if(block, holds, IR_EQ, failed);
+    draft_publish(block, verdict, holds);
+    draft_jump(block, held);
+    return held;
+}
+
 static draft_function *write_begin(runtime_link *link)
 {
     draft_function *begin = draft_helper(link->code, "par_begin", ir_pointer_type(), false);
@@ -162,7 +181,8 @@ static draft_function *write_begin(runtime_link *link)
     ir_operand inputs = ir_use(draft_parameter(begin, ir_pointer_type()));
     draft_block *entry = draft_block_new(begin);
     draft_block *missing = draft_block_new(begin);
-    draft_block *found = runtime_load(link, entry, missing);
+    draft_block *found =
+        runtime_load(link, link->condition ? test_condition(link, entry, missing) : entry, missing);
 
     shut_gate(missing, site);
     ir_operand real_begin = runtime_entry(link, found, RUNTIME_ENTRY(begin));

@@ -11,6 +11,8 @@ typedef struct runtime_link runtime_link;
 runtime_link *runtime_link_new(draft *code, arena *memory, const char *directory);
 /* Makes a new link reach another library's table of functions. */
 void runtime_link_retarget(runtime_link *link, const char *soname, const char *symbol);
+/* Unless this function, which takes nothing, returns a pointer other than NULL, begin() finds no runtime. */
+void runtime_link_require(runtime_link *link, draft_function *condition);
 /* Loads the library now, and returns the block in which runtime_entry() may be used. */
 draft_block *runtime_load(runtime_link *link, draft_block *block, draft_block *missing);
 

@@ -16,6 +16,8 @@
 #include <vector>
 
 #include <dlfcn.h>
+#include <glib.h>
+#include <jansson.h>
 
 // clang-format off
 #define ir_type gcc_ir_type
@@ -54,6 +56,7 @@
 #include <opts.h>
 #include <output.h>
 #include <toplev.h>
+#include <version.h>
 #include <builtins.h>
 #include <tree-cfg.h>
 #include <tree-cfgcleanup.h>
@@ -77,6 +80,17 @@ inline bool clobber_ends_storage(const gimple *stmt)
     return gimple_clobber_p(stmt, CLOBBER_EOL);
 #else
     return gimple_clobber_p(stmt) && VAR_P(gimple_assign_lhs(stmt));
+#endif
+}
+
+inline tree build_storage_end(tree type)
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return build_clobber(type, CLOBBER_STORAGE_END);
+#elif BUILDING_GCC_MAJOR >= 12
+    return build_clobber(type, CLOBBER_EOL);
+#else
+    return build_clobber(type);
 #endif
 }
 

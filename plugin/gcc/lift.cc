@@ -6,11 +6,6 @@
 namespace
 {
 
-const char *linker_name(tree decl)
-{
-    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
-}
-
 const char *function_symbol(tree decl)
 {
     static const char prefix[] = "__builtin_";
@@ -85,17 +80,6 @@ uint32_t declared_traits(tree decl, cgraph_node *node)
         if (trait.first)
             found |= trait.second;
     return found;
-}
-
-/* An alias that the linker may replace, or an ifunc, stays a function of its own, with no blocks. */
-tree resolve_function(tree decl)
-{
-    cgraph_node *node = cgraph_node::get(decl);
-    if (!node || !node->alias || node->ifunc_resolver)
-        return decl;
-    availability known = AVAIL_UNSET;
-    cgraph_node *target = node->ultimate_alias_target(&known);
-    return known > AVAIL_INTERPOSABLE || node->cpp_implicit_alias ? target->decl : decl;
 }
 
 varpool_node *variable_node(tree base)
@@ -215,6 +199,22 @@ std::vector<symtab_node *> definitions()
 }
 
 } // namespace
+
+const char *linker_name(tree decl)
+{
+    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
+}
+
+/* An alias that the linker may replace, or an ifunc, stays a function of its own, with no blocks. */
+tree resolve_function(tree decl)
+{
+    cgraph_node *node = cgraph_node::get(decl);
+    if (!node || !node->alias || node->ifunc_resolver)
+        return decl;
+    availability known = AVAIL_UNSET;
+    cgraph_node *target = node->ultimate_alias_target(&known);
+    return known > AVAIL_INTERPOSABLE || node->cpp_implicit_alias ? target->decl : decl;
+}
 
 ir_location lift_location(location_t where)
 {

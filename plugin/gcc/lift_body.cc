@@ -50,15 +50,6 @@ bool inspects_own_frame(const cgraph_node *node)
     return false;
 }
 
-bool is_uncopyable()
-{
-    tree decl = cfun->decl;
-    return stdarg_p(TREE_TYPE(decl)) || cfun->static_chain_decl || cfun->has_forced_label_in_static ||
-           cfun->has_nonlocal_label || cfun->calls_setjmp || decl_has_attribute(decl, "naked") ||
-           decl_has_attribute(decl, "target_clones") || DECL_FUNCTION_VERSIONED(decl) ||
-           inspects_own_frame(cgraph_node::get(decl));
-}
-
 bool may_fuse()
 {
     return flag_fp_contract_mode == FP_CONTRACT_FAST &&
@@ -160,6 +151,15 @@ void lift_stmts(lifter &state, ir_block *block)
 }
 
 } // namespace
+
+bool is_uncopyable()
+{
+    tree decl = cfun->decl;
+    return stdarg_p(TREE_TYPE(decl)) || cfun->static_chain_decl || cfun->has_forced_label_in_static ||
+           cfun->has_nonlocal_label || cfun->calls_setjmp || decl_has_attribute(decl, "naked") ||
+           decl_has_attribute(decl, "target_clones") || DECL_FUNCTION_VERSIONED(decl) ||
+           inspects_own_frame(cgraph_node::get(decl));
+}
 
 void lift_body(lifter &state, ir_function *lifted)
 {

@@ -21,6 +21,8 @@ struct lifter {
 /* lift.cc: symbols, made on first mention. */
 ir_function *lift_function(lifter &state, tree decl);
 ir_object *lift_object(lifter &state, tree base);
+const char *linker_name(tree decl);
+tree resolve_function(tree decl);
 ir_location lift_location(location_t where);
 /* What the user calls a declaration or an SSA name, or NULL if the compiler made it. */
 const char *user_name(tree node);
@@ -39,6 +41,8 @@ void lift_stmt(lifter &state, ir_block *block, gimple *original);
 
 /* lift_body.cc: fills in the blocks of a function that has a body. */
 void lift_body(lifter &state, ir_function *lifted);
+/* Whether a copy of the current function would not behave as it does. */
+bool is_uncopyable();
 
 /* spell.cc */
 const char *spell_ref(const ir_unit *unit, const ir_ref *ref);

@@ -1,6 +1,8 @@
 /* Lowers the statements that a draft makes up. */
 #include "gcc/lower_parts.h"
 
+#include "gcc/summaries.h"
+
 #include <memmodel.h>
 
 namespace lower
@@ -158,7 +160,8 @@ void call(body &into, const draft_stmt *stmt)
 tree lower_callee(body &into, ir_operand callee)
 {
     if (callee.kind == IR_FUNCTION)
-        return callee.function->origin ? tree_of(*callee.function) : into.globals.at(callee.function);
+        return callee.function->origin ? summaries_real_function(callee.function)
+                                       : into.globals.at(callee.function);
     tree pointer = build_pointer_type(build_function_type(void_type_node, NULL_TREE));
     return compute(into, NOP_EXPR, pointer, convert_to(into, ptr_type_node, lower_operand(into, callee)));
 }

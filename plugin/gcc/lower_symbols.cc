@@ -1,6 +1,8 @@
 /* Declares the functions of a draft, and defines its data. */
 #include "gcc/lower_parts.h"
 
+#include "gcc/summaries.h"
+
 namespace lower
 {
 namespace
@@ -259,8 +261,9 @@ tree address_within(tree object, int64_t offset)
 tree global_address(const symbols &globals, ir_operand address)
 {
     if (address.kind == IR_FUNCTION)
-        return address_within(
-            address.function->origin ? tree_of(*address.function) : globals.at(address.function), 0);
+        return address_within(address.function->origin ? summaries_real_function(address.function)
+                                                       : globals.at(address.function),
+                              0);
     const ir_object *object = address.object;
     if (object->origin)
         return address_within(tree_of(*object), address.number);

@@ -5,9 +5,11 @@
 #include "gcc/holds.h"
 #include "gcc/lift.h"
 #include "gcc/lower.h"
+#include "gcc/prepare.h"
 #include "gcc/profile_path.h"
 #include "gcc/remarks.h"
 #include "gcc/rules_pass.h"
+#include "gcc/summaries.h"
 
 #include <plugin-version.h>
 
@@ -27,23 +29,31 @@ options settings;
 
 void transform_unit()
 {
+    prepare_unit();
     ir_unit *unit = lift_unit();
+    remarks said = {};
+    loan taken = {};
+    bool is_stage_two = flag_profile_use && !profile_arc_flag;
+    if (is_stage_two) {
+        profile_read(unit, profile_path().c_str(), &said);
+        unit = summaries_borrow(unit, settings, &taken, &said);
+    }
     if (dump_file)
         fputs(ir_print(unit), dump_file);
     if (const char *broken = flag_checking ? ir_verify(unit) : nullptr)
         internal_error("libpar: %s", broken);
 
     draft *code = draft_new(unit);
-    remarks said = {};
-    if (flag_profile_use && !profile_arc_flag)
-        profile_read(unit, profile_path().c_str(), &said);
     if (profile_arc_flag)
-        profile_instrument(unit, &settings, arena_printf(unit->memory, "%s", profile_path().c_str()), code);
+        profile_instrument(unit, &settings, arena_printf(unit->memory, "%s", profile_path().c_str()),
+                           summaries_own(), code);
     else
-        pipeline_run(unit, &settings, code, &said);
+        pipeline_run(unit, &settings, &taken, code, &said);
     remarks_print(said);
     if (!seen_error())
         lower_draft(code);
+    if (is_stage_two && !seen_error())
+        summaries_export();
     arena_free(unit->memory);
 }
 
@@ -117,6 +127,7 @@ void read_arguments(const plugin_name_args &plugin)
 {
     arena *memory = arena_new();
     settings = options_default();
+    settings.checking = flag_checking;
     settings.runtime_directory = own_directory();
     for (int i = 0; i < plugin.argc; i++)
         if (const char *problem = options_set(memory, &settings, plugin.argv[i].key, plugin.argv[i].value))
@@ -142,6 +153,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_callback(
         name, PLUGIN_ATTRIBUTES, [](void *, void *) { attributes_register(); }, nullptr);
     holds_register(name);
+    summaries_register(name);
     rules_pass_register(name, settings);
     register_pass_info position = {new libpar_pass, "profile", 1, PASS_POS_INSERT_AFTER};
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);

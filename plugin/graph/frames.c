@@ -194,8 +194,7 @@ static bool find_targets(const frame_tree *tree, frame *context, ir_operand poin
         context = context->parent;
     }
     if (pointer.kind != IR_FUNCTION)
-        return pointsto_functions(tree->area->graph->pointers, pointer, targets) &&
-               targets->count <= MAX_TARGETS;
+        return pointsto_functions(tree->area->graph->pointers, pointer, targets);
     VEC_PUSH(tree->area->memory, *targets, pointer.function);
     return true;
 }
@@ -226,6 +225,17 @@ static frame *enter(frame_tree *tree, occurrence call, ir_function *callee, bool
     return inner;
 }
 
+/* A pointer from a table of virtual functions seems to lead to every slot, the destructors' too. But a call
+   whose result is used cannot be of a function that has none. */
+static ir_functions drop_misfits(arena *memory, ir_functions targets, const ir_stmt *call)
+{
+    ir_functions fitting = {0};
+    VEC_EACH(target, targets)
+        if (target->result.kind != IR_VOID || !ir_result(call) || !ir_result(call)->uses.count)
+            VEC_PUSH(memory, fitting, target);
+    return fitting.count ? fitting : targets;
+}
+
 static void follow_call(frame_tree *tree, frame *context, const ir_stmt *call)
 {
     const library_call *known = graph_library(tree->area->graph, call);
@@ -234,8 +244,9 @@ static void follow_call(frame_tree *tree, frame *context, const ir_stmt *call)
     ir_functions targets = {0};
     if (!find_targets(tree, context, known ? call->args.at[known->callback] : call->callee, &targets))
         return;
+    targets = known ? targets : drop_misfits(tree->area->memory, targets, call);
     VEC_EACH(target, targets)
-        if (!can_follow(target, call, known))
+        if (targets.count > MAX_TARGETS || !can_follow(target, call, known))
             return;
     if (!context->callees)
         context->callees = ARENA_ARRAY(tree->area->memory, frames, context->function->stmts.count);

@@ -23,7 +23,7 @@ const char *const ir_edge_words[] = {"normal", "exception", "abnormal", NULL};
 const char *const ir_trait_words[] = {
     "parallelise", "no_parallelise", "independent",   "no_return", "no_throw",    "returns_twice",
     "variadic",    "visible",        "address_taken", "builtin",   "from_system", "irregular",
-    "uncopyable",  "fuses",          "reassociates",  "comdat",    NULL};
+    "uncopyable",  "fuses",          "reassociates",  "comdat",    "borrowed",    NULL};
 
 const ir_flag ir_object_flags[] = {{"result", offsetof(ir_object, is_result)},
                                    {"constant", offsetof(ir_object, is_constant)},

@@ -163,6 +163,9 @@ plans choose_sites(const unit_graph *graph, cost_model *costs, const options *se
     VEC_EACH(function, unit->functions)
         examine(&state, function);
     VEC_EACH(function, unit->functions) {
+        /* Its own unit has these sites. They were planned only to learn what they would win. */
+        if (function->traits & IR_BORROWED)
+            continue;
         warn_if_nothing_came(&state, function);
         VEC_EACH(site, state.functions[function->id].sites)
             VEC_PUSH(unit->memory, chosen, site);

@@ -52,7 +52,8 @@ static uint64_t hash_sources(const ir_unit *unit)
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(files, (char *)unit->file);
     VEC_EACH(function, unit->functions)
-        if (function->blocks.count && function->location.file && !(function->traits & IR_FROM_SYSTEM))
+        if (function->blocks.count && function->location.file &&
+            !(function->traits & (IR_FROM_SYSTEM | IR_BORROWED)))
             g_hash_table_add(files, (char *)function->location.file);
     g_autofree void **names = g_hash_table_get_keys_as_array(files, NULL);
     uint64_t sum = 0;

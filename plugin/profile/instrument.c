@@ -11,6 +11,8 @@
 /* Work that is certainly shorter than this is left to the static estimate. */
 static const double WORTH_TIMING_NS = 1000;
 
+enum { ATTACH_ARGUMENTS = 6 };
+
 static const ir_type no_result = {.kind = IR_VOID};
 
 typedef struct {
@@ -114,12 +116,13 @@ static void write_timer(draft *code, runtime_link *link, profile_site site, ir_o
 }
 
 /* Attaching at load leaves a profile even of a unit whose code never runs. */
-static void write_constructor(draft *code, runtime_link *link, const ir_operand arguments[static 3])
+static void write_constructor(draft *code, runtime_link *link,
+                              const ir_operand arguments[static ATTACH_ARGUMENTS])
 {
     draft_function *constructor = draft_constructor(code, "par_attach_timers");
     draft_block *entry = draft_block_new(constructor), *done = draft_block_new(constructor);
     draft_block *loaded = runtime_load(link, entry, done);
-    call_timers(link, loaded, offsetof(par_timers, attach), no_result, arguments, 3);
+    call_timers(link, loaded, offsetof(par_timers, attach), no_result, arguments, ATTACH_ARGUMENTS);
     draft_jump(loaded, done);
     draft_return(done, (ir_operand){.kind = IR_NONE});
 }
@@ -133,7 +136,26 @@ static ir_object *write_probes(draft *code, arena *memory, profile_sites timed)
     return draft_data(code, "par_probes", probes, (timed.count + 1) * sizeof *probes);
 }
 
-void profile_instrument(ir_unit *unit, const options *settings, const char *path, draft *code)
+static ir_operand list_defined(draft *code, const summary *own)
+{
+    g_autoptr(GString) names = g_string_new("");
+    for (int number = 0; own && number < summary_count(own); number++)
+        if (summary_is_entry(own, number))
+            g_string_append_printf(names, "%s\n", summary_linker_name(own, number));
+    return draft_string(code, names->str);
+}
+
+static ir_operand list_needed(draft *code, const ir_unit *unit)
+{
+    g_autoptr(GString) names = g_string_new("");
+    VEC_EACH(function, unit->functions)
+        if (!ir_has_body(function) && !(function->traits & IR_BUILTIN))
+            g_string_append_printf(names, "%s\n", function->symbol);
+    return draft_string(code, names->str);
+}
+
+void profile_instrument(ir_unit *unit, const options *settings, const char *path, const summary *own,
+                        draft *code)
 {
     if (!has_code(unit))
         return;
@@ -157,5 +179,6 @@ void profile_instrument(ir_unit *unit, const options *settings, const char *path
         code, link,
         (ir_operand[]){ir_address(draft_data(code, "par_profile_path", path, strlen(path) + 1), 0),
                        ir_address(draft_data(code, "par_profile", header, sizeof *header), 0),
-                       ir_address(probes, 0)});
+                       ir_address(probes, 0), draft_string(code, own ? summary_text(own) : ""),
+                       list_defined(code, own), list_needed(code, unit)});
 }

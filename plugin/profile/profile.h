@@ -5,9 +5,12 @@
 #include "ir/draft.h"
 #include "plan/options.h"
 #include "report/remark.h"
+#include "summary/summary.h"
 
-/* Stage one: adds timers that write to `path`. */
-void profile_instrument(ir_unit *unit, const options *settings, const char *path, draft *code);
+/* Stage one: adds timers that write to `path`. A run also leaves the unit's summary there, unless `own` is
+ * NULL. */
+void profile_instrument(ir_unit *unit, const options *settings, const char *path, const summary *own,
+                        draft *code);
 /* Stage two: fills in the `measured` of loops and calls, or warns once. */
 void profile_read(ir_unit *unit, const char *path, remarks *said);
 

@@ -45,6 +45,11 @@ journal *journal_new(const unit_graph *graph, cost_model *costs, const options *
     return kept;
 }
 
+static bool is_own(const ir_function *function)
+{
+    return function->blocks.count && !(function->traits & IR_BORROWED);
+}
+
 /* How often things run. */
 
 static bool is_inner_call(const journal *kept, const ir_stmt *call)
@@ -59,7 +64,7 @@ static bool is_root(const journal *kept, const ir_function *function)
     VEC_EACH(call, kept->graph->summaries[function->id].callers)
         if (!is_inner_call(kept, call))
             return false;
-    return function->blocks.count > 0;
+    return is_own(function);
 }
 
 static double runs_of(journal *kept, const ir_block *block);
@@ -155,7 +160,7 @@ static const char *name_subject(arena *memory, site_subject what)
 
 void journal_add(journal *kept, const plan *site, const ir_stmt *at, const char *reason)
 {
-    if (!kept)
+    if (!kept || at->block->function->traits & IR_BORROWED)
         return;
     site_subject what = subject_of(site, at);
     json_t *entry = json_pack("{so so so so so so}", "place", json_place(place_of(at)), "function",
@@ -173,8 +178,10 @@ static json_t *count_candidates(const journal *kept)
 {
     json_t *counts = json_object();
     VEC_EACH(request, kept->proposed)
-        json_object_set_new(counts, request.pattern,
-                            json_integer(json_integer_value(json_object_get(counts, request.pattern)) + 1));
+        if (is_own(request.function))
+            json_object_set_new(
+                counts, request.pattern,
+                json_integer(json_integer_value(json_object_get(counts, request.pattern)) + 1));
     return counts;
 }
 
@@ -183,7 +190,7 @@ static json_t *count_things(const journal *kept)
     const uint32_t harmless = EFFECT_READS | EFFECT_LOOPS | EFFECT_RECURSES | EFFECT_FAILS;
     int functions = 0, read_only = 0, calls = 0, loops = 0;
     VEC_EACH(function, kept->graph->unit->functions) {
-        if (!function->blocks.count)
+        if (!is_own(function))
             continue;
         functions++;
         read_only += !(kept->graph->summaries[function->id].effects & ~harmless);
