@@ -7,6 +7,9 @@
 #define PAR_SUPPORT_SONAME "libparsupport.so.1"
 #define PAR_SUPPORT_SYMBOL "par_support_1"
 
+/* As a size: the address is that of a Fortran array's descriptor. */
+enum { PAR_PIECE_ARRAY = -1 };
+
 typedef struct {
     void *address;
     int64_t size;
@@ -18,9 +21,10 @@ int64_t timers_start(void);
 /* `slot` starts as NULL, and remembers the row of this name. */
 void timers_stop(_Atomic(par_timer *) *slot, const char *name, int64_t start);
 
-/* Returns 0 if there is no file. A file that is damaged, or has another layout, ends the program. */
-int64_t checkpoint_restore(const char *path, const char *layout, const par_piece *pieces, int64_t count);
-void checkpoint_save(const char *path, const char *layout, const par_piece *pieces, int64_t count);
+/* These two overwrite each PAR_PIECE_ARRAY with its elements.
+   Returns 0 if there is no file. A file that is damaged, or has another layout, ends the program. */
+int64_t checkpoint_restore(const char *path, const char *layout, par_piece *pieces, int64_t count);
+void checkpoint_save(const char *path, const char *layout, par_piece *pieces, int64_t count);
 void checkpoint_discard(const char *path);
 
 typedef struct {

@@ -35,14 +35,19 @@ static library_access next_access(char **text)
     return access;
 }
 
-const library_call *declared_describe(arena *memory, const ir_stmt *call)
+const char *declared_tag(const ir_stmt *call, const char *start)
 {
     if (!ir_callee(call) || !call->args.count || VEC_LAST(call->args).kind != IR_ADDRESS)
         return NULL;
     const char *literal = VEC_LAST(call->args).object->text;
-    if (!literal || !g_str_has_prefix(literal, prefix))
+    return literal && g_str_has_prefix(literal, start) ? literal + strlen(start) : NULL;
+}
+
+const library_call *declared_describe(arena *memory, const ir_stmt *call)
+{
+    char *text = (char *)declared_tag(call, prefix);
+    if (!text)
         return NULL;
-    char *text = (char *)literal + strlen(prefix);
     library_call *described = ARENA_NEW(memory, library_call);
     *described = (library_call){.role = LIBRARY_COMPUTES,
                                 .stream = -1,

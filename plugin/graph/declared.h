@@ -5,6 +5,8 @@
 
 #include "graph/library.h"
 
+/* If a direct call's last argument is a literal that starts so, the rest of it; else NULL. */
+const char *declared_tag(const ir_stmt *call, const char *start);
 /* The literal for a call that only computes, with these accesses and this cost. */
 const char *declared_spell(arena *memory, const library_call *declared);
 /* What a call that carries such a literal does; else NULL. */

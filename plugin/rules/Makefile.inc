@@ -21,7 +21,7 @@ plugin/rules/patterns.inc: patterns.def
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 libcore_la_SOURCES += plugin/rules/early.c
 libcore_la_SOURCES += plugin/rules/files.c
-libcore_la_SOURCES += plugin/rules/actions/checkpoint.c
+libcore_la_SOURCES += plugin/rules/actions/aggregate.c
 libcore_la_SOURCES += plugin/graph/declared.c
 libcore_la_SOURCES += plugin/rules/actions/declare.c
 libcore_la_SOURCES += plugin/rules/actions/hooks.c
@@ -32,7 +32,10 @@ libcore_la_SOURCES += plugin/rules/actions/places.c
 libcore_la_SOURCES += plugin/rules/actions/specialise.c
 libcore_la_SOURCES += plugin/rules/actions/support.c
 libcore_la_SOURCES += plugin/rules/actions/timer.c
-libcore_la_SOURCES += plugin/rules/remote/aggregate.c
+libcore_la_SOURCES += plugin/rules/checkpoint/changes.c
+libcore_la_SOURCES += plugin/rules/checkpoint/checkpoint.c
+libcore_la_SOURCES += plugin/rules/checkpoint/state.c
+libcore_la_SOURCES += plugin/rules/remote/batches.c
 libcore_la_SOURCES += plugin/rules/remote/manners.c
 libcore_la_SOURCES += plugin/rules/remote/route.c
 libcore_la_SOURCES += plugin/rules/remote/scout.c

@@ -2,11 +2,11 @@
 
 #include "rules/files.h"
 #include "rules/match.h"
+#include "rules/remote/route.h"
 #include "rules/verbs.h"
 
 typedef struct {
     action_site site;
-    ir_functions held;
     bool matched;
 } early_round;
 
@@ -22,7 +22,8 @@ static void hold_functions(early_round *round, const rule_match *match)
 {
     VEC_EACH(named, match->rule->query->nodes) {
         const node *found = match->bound[named->slot];
-        VEC_PUSH(round->site.memory, round->held, (found->callee ? found->callee : found)->function);
+        VEC_PUSH(round->site.memory, round->site.asked.held,
+                 (found->callee ? found->callee : found)->function);
     }
 }
 
@@ -114,19 +115,32 @@ static void apply_all(action_site *site)
     action_finish(site);
 }
 
-ir_functions rules_apply_early(ir_unit *unit, const options *settings, draft *code, remarks *said)
+static action_site open_site(ir_unit *unit, const options *settings, draft *code, remarks *said)
 {
     unit_graph *graph = graph_new(unit);
     node_graph *nodes = nodes_new(graph, cost_new(graph));
-    early_round round = {.site = {.memory = unit->memory,
-                                  .nodes = nodes,
-                                  .code = code,
-                                  .said = said,
-                                  .directory = settings->runtime_directory,
-.ignores_case = settings->rules->ignores_case,
-                                  .by_node = ARENA_ARRAY(unit->memory, applications, nodes->all.count)}};
+    nodes->rules = settings->rules;
+    return (action_site){.memory = unit->memory,
+                         .nodes = nodes,
+                         .code = code,
+                         .said = said,
+                         .directory = settings->runtime_directory,
+                         .rules = settings->rules,
+                         .by_node = ARENA_ARRAY(unit->memory, applications, nodes->all.count)};
+}
+
+inlining rules_apply_early(ir_unit *unit, const options *settings, draft *code, remarks *said)
+{
+    early_round round = {.site = open_site(unit, settings, code, said)};
     VEC_EACH(file, settings->rules->files)
         match_file(&round, settings, file);
     apply_all(&round.site);
-    return round.held;
+    return round.site.asked;
+}
+
+inlining rules_apply_batches(ir_unit *unit, const options *settings, draft *code, remarks *said)
+{
+    action_site site = open_site(unit, settings, code, said);
+    batches_write(&site);
+    return site.asked;
 }

@@ -7,8 +7,14 @@
 #include "plan/options.h"
 #include "report/remark.h"
 
-/* Drafts the rules' code, and adds their attributes to functions' traits. Returns the functions that must
-   not be inlined early, because a rule will look for them again when the planner asks. */
-ir_functions rules_apply_early(ir_unit *unit, const options *settings, draft *code, remarks *said);
+typedef struct {
+    ir_functions held;    /* must not be inlined early, because a rule will look for them again */
+    ir_functions inlined; /* had better be */
+} inlining;
+
+/* Drafts the rules' code, and adds their attributes to functions' traits. */
+inlining rules_apply_early(ir_unit *unit, const options *settings, draft *code, remarks *said);
+/* The second round, after GCC's early passes: drafts the batches of the calls that the first has tagged. */
+inlining rules_apply_batches(ir_unit *unit, const options *settings, draft *code, remarks *said);
 
 #endif

@@ -1,6 +1,7 @@
 #include "rules/facts.h"
 
 #include "ir/query.h"
+#include "rules/files.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,15 +82,20 @@ static rule_value at_run_time(ir_operand operand)
     return (rule_value){.number = operand.kind == IR_INT ? constant : NAN, .operand = operand};
 }
 
-FACT(get_argument)
+rule_value node_argument(const node_graph *nodes, const node *call, uint32_t position)
 {
     ir_operand none = {.kind = IR_NONE};
-    return at_run_time(detail - 1 < subject->stmt->args.count ? subject->stmt->args.at[detail - 1] : none);
+    rule_value value =
+        at_run_time(position - 1 < call->stmt->args.count ? call->stmt->args.at[position - 1] : none);
+    int64_t constant = 0;
+    if (nodes->rules && nodes->rules->refers_to_constant(value.operand, &constant))
+        value.number = (double)constant;
+    return value;
 }
 
 FACT(get_text)
 {
-    ir_operand argument = get_argument(nodes, subject, detail).operand;
+    ir_operand argument = node_argument(nodes, subject, detail).operand;
     const char *characters = argument.kind == IR_ADDRESS ? argument.object->text : NULL;
     return text(characters && (uint64_t)argument.number <= strlen(characters) ? characters + argument.number
                                                                               : NULL);
@@ -234,7 +240,7 @@ const rule_fact rule_facts[] = {
     {"defined", NAMED, TYPE_TRUTH, is_defined, 0},
     {"system", NAMED, TYPE_TRUTH, has_trait, IR_FROM_SYSTEM | IR_BUILTIN},
     {"intrinsic", NODE_CALL, TYPE_TRUTH, is_intrinsic, 0},
-    {"argument", NODE_CALL, TYPE_NUMBER, get_argument, FACT_INDEXED},
+    {"argument", NODE_CALL, TYPE_NUMBER, node_argument, FACT_INDEXED},
     {"text", NODE_CALL, TYPE_TEXT, get_text, FACT_INDEXED},
     {"result", NODE_CALL, TYPE_NUMBER, get_result, 0},
     {"value", NODE_ACCESS, TYPE_NUMBER, get_value, 0},

@@ -28,6 +28,8 @@ typedef struct rule_fact {
 /* Ends with a NULL name. */
 extern const rule_fact rule_facts[];
 
+/* Counted from 1. */
+rule_value node_argument(const node_graph *nodes, const node *call, uint32_t position);
 duration node_duration(const node_graph *nodes, const node *subject);
 ir_location node_location(const node *subject);
 

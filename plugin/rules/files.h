@@ -2,13 +2,41 @@
 #ifndef LIBPAR_RULES_FILES_H
 #define LIBPAR_RULES_FILES_H
 
+#include "ir/ir.h"
 #include "plan/options.h"
 #include "rules/syntax.h"
+
+typedef enum {
+    PART_POINTER, /* or an array of them */
+    PART_ARRAY,   /* the descriptor of a Fortran array of numbers */
+    PART_MIXED    /* an array or union with pointers among other things */
+} part_kind;
+
+typedef struct {
+    part_kind kind;
+    int64_t offset, size;
+} variable_part;
+
+typedef struct {
+    int64_t size;
+    bool is_integer;
+    VEC(variable_part) parts; /* those that are not plain data, in order */
+} variable_layout;
+
+typedef struct {
+    const rule *rule;
+    const rule_action *action;
+} rule_use;
 
 typedef struct rule_set {
     arena *memory;
     VEC(rule_file *) files;
-    bool ignores_case; /* of the names in the source, as Fortran does */
+    VEC(rule_use) aggregates; /* by the number in a call's tag */
+    bool is_fortran;          /* so the case of names does not matter */
+    /* Of an object, given its address, or of what a pointer parameter refers to. */
+    variable_layout (*lay_out)(arena *memory, ir_operand variable);
+    /* Whether this is the address of an integer constant, as Fortran passes one. */
+    bool (*refers_to_constant)(ir_operand argument, int64_t *number);
 } rule_set;
 
 /* Reads a file, or the installed one of a bare name. The file that it adds may hold an error. */

@@ -103,7 +103,7 @@ static bool ignores_case(const rule_match *match, const rule_condition *conditio
 {
     const rule_fact *fact = condition->left->fact ? condition->left->fact : condition->right->fact;
     return fact && fact->detail == FACT_IDENTIFIER && match->settings->rules &&
-           match->settings->rules->ignores_case;
+           match->settings->rules->is_fortran;
 }
 
 static unsigned compare(const rule_match *match, const rule_condition *condition)
@@ -111,7 +111,7 @@ static unsigned compare(const rule_match *match, const rule_condition *condition
     rule_value left = match_value(match, condition->left), right = match_value(match, condition->right);
     if (condition->left->type == TYPE_TEXT) {
         left.number = ignores_case(match, condition) ? g_ascii_strcasecmp(left.text, right.text)
- : g_strcmp0(left.text, right.text);
+                                                     : g_strcmp0(left.text, right.text);
         right.number = 0;
     }
     if (isunordered(left.number, right.number))
@@ -146,7 +146,7 @@ static bool holds(rule_match *match, const rule_condition *condition)
         return compare(match, condition) & condition->orders;
     case CONDITION_LIKE:
         return !fnmatch(match_value(match, condition->right).text, match_value(match, condition->left).text,
-ignores_case(match, condition) ? FNM_CASEFOLD : 0);
+                        ignores_case(match, condition) ? FNM_CASEFOLD : 0);
     case CONDITION_MATCHES:
         return g_regex_match(condition->expression, match_value(match, condition->left).text, 0, NULL);
     case CONDITION_PATH:

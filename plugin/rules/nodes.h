@@ -43,7 +43,8 @@ typedef struct {
     cost_model *costs;
     arena *memory;
     node_list all;
-    node **functions; /* by function id */
+    node **functions;             /* by function id */
+    const struct rule_set *rules; /* NULL if the user gave none */
     struct reach_cache *reach;
 } node_graph;
 

@@ -31,7 +31,7 @@ static bool in_scope(const rule_match *match, const node *subject, bool requeste
 /* gfortran keeps names in lower case. */
 static const char *as_written(const rule_match *match, const char *name)
 {
-    bool folds = match->settings->rules && match->settings->rules->ignores_case;
+    bool folds = match->settings->rules && match->settings->rules->is_fortran;
     return folds ? arena_own(match->nodes->memory, g_ascii_strdown(name, -1), g_free) : name;
 }
 
@@ -113,6 +113,7 @@ proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph,
     if (patterns->error)
         VEC_PUSH(graph->unit->memory, *said, (remark){.kind = REMARK_ERROR, .text = patterns->error});
     node_graph *nodes = nodes_new(graph, costs);
+    nodes->rules = settings->rules;
     collection found = collect_all(nodes, settings, patterns, UINT32_MAX);
     explain_short_loops(nodes, settings, patterns, &found, said);
     return found.made;

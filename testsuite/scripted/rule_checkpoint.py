@@ -11,6 +11,7 @@ from scripted.rule_files import SAMPLES, build, compile_only, require_error, rul
 HEAT = SAMPLES / "heat.c"
 SHIPPED = ["-fplugin-arg-libpar-rules=checkpoint"]
 SAVED = "simulate.checkpoint"
+STEPS = 'match (:function "simulate") -[:contains]-> (l:loop)'
 
 
 def contents(path: Path) -> bytes:
@@ -23,7 +24,8 @@ def contents(path: Path) -> bytes:
 def kill_after_a_save(binary: Path, delay: float) -> None:
     saved = binary.with_name(SAVED)
     before, deadline = contents(saved), time.monotonic() + PROGRAM_SECONDS
-    with subprocess.Popen([binary], cwd=binary.parent, stdout=subprocess.DEVNULL) as child:
+    with (binary.with_name("log").open("ab") as log,
+          subprocess.Popen([binary], cwd=binary.parent, stdout=log) as child):
         while contents(saved) == before and child.poll() is None and time.monotonic() < deadline:
             time.sleep(0.0005)
         time.sleep(delay)
@@ -43,8 +45,7 @@ def interrupt(binary: Path) -> bytes:
 def test_resuming(context: Context) -> None:
     """Saving at every iteration, most kills land in the middle of a save."""
     chance = random.Random(1)
-    every_step = rule_flags(context, 'match (:function "simulate") -[:contains]-> (l:loop) '
-                            f'apply checkpoint(l, 1, "{SAVED}", "state")')
+    every_step = rule_flags(context, f'{STEPS} apply checkpoint(l, 1, "{SAVED}", "state")')
     for source in (HEAT, SAMPLES / "wave.f90"):
         plain = run_plain(context, source, ["-O2"]).outcome.stdout
         for flags in (every_step, SHIPPED):
@@ -56,6 +57,35 @@ def test_resuming(context: Context) -> None:
         require(last.status == 0 and last.stdout and plain.endswith(last.stdout), last.text)
         require(b"step 0\n" not in last.stdout, "the last run started again")
         require(not list(context.scratch.glob(SAVED + "*")), "a finished run left its checkpoint")
+
+
+def test_state_behind_pointers(context: Context) -> None:
+    """All the runs together must print every line of the plain one."""
+    for source, names in (("rod.c", ', "now: 8 * cells", "next: cells * 8"'),
+                          ("rod.cc", ', "cells: 8 * count"'), ("rod.f90", ', "Wear: 8 * n"')):
+        plain = run_plain(context, SAMPLES / source, ["-O2"]).outcome.stdout.splitlines()
+        flags = rule_flags(context, f'{STEPS} apply checkpoint(l, 20, "{SAVED}"{names})')
+        binary = build(context, SAMPLES / source, ["-Werror", *flags])
+        log = binary.with_name("log")
+        log.unlink(missing_ok=True)
+        for delay in (0, 0.001, 0.002):
+            kill_after_a_save(binary, delay)
+        interrupt(binary)
+        last = execute([binary], context.scratch).stdout.splitlines()
+        require(0 < len(last) < len(plain) and last == plain[-len(last):], f"{source} ends with {last[-1:]}")
+        require(set(log.read_bytes().splitlines() + last) >= set(plain), f"{source} lost some output")
+
+
+def test_unsaved_memory_is_named(context: Context) -> None:
+    flags = rule_flags(context, f'{STEPS} apply checkpoint(l, 20, "{SAVED}")')
+    for source, name in (("rod.cc", "cells"), ("rod.f90", "wear")):
+        text = compile_only(context, SAMPLES / source, flags).text
+        require(text.lower().count("warning") == 1 and f"through '{name}' that is not saved" in text, text)
+    for source, names, cause in (("rod.c", "", "carries"), ("rod.c", ', "now"', "size is not known"),
+                                 ("rod.c", ', "now: 8 * cell"', "'cell', in the size"),
+                                 ("rod.cc", ', "cells"', "only pointers")):
+        flags = rule_flags(context, f'{STEPS} apply checkpoint(l, 20, "{SAVED}"{names})')
+        require_error(compile_only(context, SAMPLES / source, flags), cause)
 
 
 def test_bad_files_are_refused(context: Context) -> None:

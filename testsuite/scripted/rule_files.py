@@ -1,5 +1,6 @@
 """rules=FILE: reading and composing files, attributes, hooks and timers."""
 import re
+import tempfile
 from pathlib import Path
 
 from harness.checks import Context, run_plain
@@ -27,8 +28,11 @@ HOOKED_OUTPUT = {
 
 
 def rule_flags(context: Context, *bodies: str) -> list[str]:
-    """Puts each body in a file of its own, as the rules r0, r1..."""
-    paths = [context.scratch / f"r{number}.rules" for number in range(len(bodies))]
+    """Puts each body in a file of its own, as the rules r0, r1...
+
+    The folder is new each time, since ccache goes by a rule file's name alone."""
+    folder = Path(tempfile.mkdtemp(dir=context.scratch))
+    paths = [folder / f"r{number}.rules" for number in range(len(bodies))]
     for path, body in zip(paths, bodies):
         path.write_text(f"rule {path.stem} {{ {body} }}\n")
     return [f"-fplugin-arg-libpar-rules={path}" for path in paths]
@@ -145,3 +149,28 @@ def test_specialise(context: Context) -> None:
     printed = tool([binary], context.scratch)
     require(printed == "fixed 12\nfixed 36\nfixed 24\nfree 3\n", printed)
     require(tool(["nm", binary], context.scratch).count("power.special") == 2, "not two clones")
+
+
+def test_fortran_modules_hooks_and_constants(context: Context) -> None:
+    flags = rule_flags(context,
+                       'match (c:call) -[:calls]-> (f:function) where f.module = "Shapes" and c.module = "" '
+                       'apply before(c, "NOTE", c.name, c.line)',
+                       'match (w:write "LEVEL") where w.module like "shapes" apply after(w, "show", w.value)',
+                       'match (c:call "Power") where c.argument(2) < 4 apply specialise(c, 2)',
+                       'match (c:call "grow") apply instead(c, "grow_by", 10)')
+    binary = build(context, SAMPLES / "modules.f90", ["-g", "-O1", "-fno-inline", *flags])
+    printed = tool([binary], context.scratch).split()
+    require(printed == ["grow@54", "<11>", "11", "1331", "1331", "14641"], str(printed))
+    require(tool(["nm", binary], context.scratch).count("power_.special") == 1, "not one clone")
+
+
+def test_cxx_namespaces(context: Context) -> None:
+    flags = rule_flags(context,
+                       'match (f:function) where f.module = "geometry::flat" apply time(f)',
+                       'match (c:call "geometry::flat::Square::*") apply after(c, "trace::note", c.name)',
+                       'match (c:call "repeat") apply specialise(c, 1)')
+    binary = build(context, SAMPLES / "namespaces.cc", ["-g", "-O1", "-fno-inline", *flags])
+    outcome = run_program(binary).outcome
+    require(outcome.stdout == b"[geometry::flat::Square::area]9 caught ***\n", outcome.text)
+    require(timer_counts(outcome.stderr) == {"body of geometry::flat::Square::area": 1}, outcome.text)
+    require(".special" in tool(["nm", binary], context.scratch), "no clone")

@@ -18,7 +18,7 @@ KEYS = range(128)
 # The round trips of each shape of remote.c, of which most make 128 calls.
 TRIPS = {"fill": 2, "successive": 2, "printing": 2, "printing_changes": 128, "summing": 2, "nested": 2,
          "branching": 8, "chasing": 128, "searching": 5, "stopping": 11, "fenced": 3, "interleaved": 9,
-         "alternating": 8, "malformed": 1, "losing": 2}
+         "alternating": 8, "malformed": 1, "losing": 2, "wrapped": 2, "announcing": 128}
 
 
 def ask(address: Path, *commands: str) -> bytes:
@@ -62,7 +62,8 @@ def test_round_trips(context: Context) -> None:
             for shape, (seen, _) in visits.items():
                 require(seen == expected[shape], f"{shape} of {source.name} at {level}: {seen}")
             trips = {shape: count - 1 for shape, (_, count) in visits.items()}
-            require(trips == TRIPS, f"{source.name} at {level}: {trips}")
+            inlined = {"wrapped": 128} if level == "-O0" else {}
+            require(trips == TRIPS | inlined, f"{source.name} at {level}: {trips}")
 
 
 def test_fortran(context: Context) -> None:

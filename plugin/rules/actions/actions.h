@@ -4,7 +4,9 @@
 
 #include "ir/draft.h"
 #include "report/remark.h"
+#include "rules/early.h"
 #include "rules/facts.h"
+#include "rules/files.h"
 
 /* One action of one rule, on one node. */
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
     const rule_action *action;
     node *subject;
     VEC(rule_value) values; /* of the arguments after the subject */
-    bool written;           /* along with an earlier one */
+    bool read_only;         /* an aggregated call that changes nothing on its server */
 } application;
 
 typedef VEC(application *) applications;
@@ -23,7 +25,8 @@ typedef struct {
     draft *code;
     remarks *said;
     const char *directory;
-    bool ignores_case;
+    rule_set *rules;
+    inlining asked;
     applications *by_node;
     struct runtime_link *support;
     draft_function *loader;
@@ -35,6 +38,8 @@ typedef void action_writer(action_site *site, const application *applied);
 action_writer write_before, write_after, write_instead, write_timer, write_aggregate, write_checkpoint,
     write_specialise, write_effects, write_private, write_reduction;
 
+/* After GCC's early passes: what a tagged call stands for; else NULL. */
+application *aggregate_of(const action_site *site, node *subject);
 /* When the planner asks: lets it regroup the terms of the loop's values that have this name. */
 void reduction_mark(const ir_loop *loop, const char *wildcard);
 
@@ -54,10 +59,12 @@ typedef struct {
     ir_objects objects;
 } variables;
 
-/* Those that the action's arguments name, from values.at[first] on. A name that fits none is an error. */
-bool action_find_variables(action_site *site, const application *applied, uint32_t first, variables *found);
+/* Those that the action's arguments name. A name that fits none is an error. */
+bool action_find_variables(action_site *site, const application *applied, variables *found);
 /* Literals and temporaries have a description, or the compiler's own name, which is no identifier. */
 bool action_is_variable(const ir_object *object);
+/* Sees through copies and casts of a pointer. NULL if it is not a value. */
+ir_value *action_pointer_source(ir_operand pointer);
 /* `variable` is a value, or the start of an object. */
 bool action_mentions(const ir_stmt *stmt, ir_operand variable);
 

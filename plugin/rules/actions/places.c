@@ -64,7 +64,7 @@ const ir_stmt *action_next_stmt(const ir_stmt *stmt)
 bool action_names(const action_site *site, const char *name, const ir_function *function)
 {
     return !g_strcmp0(function->symbol, name) ||
-           !(site->ignores_case ? g_ascii_strcasecmp : g_strcmp0)(function->name, name);
+           !(site->rules->is_fortran ? g_ascii_strcasecmp : g_strcmp0)(function->name, name);
 }
 
 ir_operand action_function(action_site *site, const char *name)

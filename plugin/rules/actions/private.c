@@ -94,6 +94,6 @@ static void make_private(action_site *site, const application *applied, const va
 void write_private(action_site *site, const application *applied)
 {
     variables named;
-    if (action_find_variables(site, applied, 0, &named) && applied->subject->loop->entry)
+    if (action_find_variables(site, applied, &named) && applied->subject->loop->entry)
         make_private(site, applied, &named);
 }

@@ -25,11 +25,12 @@ static const ir_operand *plain_access(const ir_stmt *stmt)
     return is_plain && memory->type.kind == IR_FLOAT ? memory : NULL;
 }
 
-/* Whether a statement, or anything that it calls, could be using the variable. */
+/* Whether a statement, or anything that it calls, could be using the variable, or leave for code that does.
+ */
 static bool may_use(accumulator *sum, const ir_stmt *stmt)
 {
     if (action_mentions(stmt, sum->place) ||
-        graph_effects(sum->graph, stmt) & (EFFECT_UNKNOWN | EFFECT_INDIRECT))
+        graph_effects(sum->graph, stmt) & (EFFECT_UNKNOWN | EFFECT_INDIRECT | EFFECT_FAILS))
         return true;
     const ir_function *callee = ir_callee(stmt);
     if (!callee || sum->visited[callee->id])
@@ -115,7 +116,7 @@ static bool is_left_alone(const action_site *site, const application *applied)
 void write_reduction(action_site *site, const application *applied)
 {
     variables named;
-    if (!action_find_variables(site, applied, 0, &named) || !applied->subject->loop->entry ||
+    if (!action_find_variables(site, applied, &named) || !applied->subject->loop->entry ||
         !is_left_alone(site, applied))
         return;
     VEC_EACH(object, named.objects)

@@ -2,6 +2,8 @@
 #include "ir/query.h"
 #include "rules/actions/actions.h"
 
+#include <math.h>
+
 struct special_clone {
     const ir_value *parameter;
     int64_t constant;
@@ -19,7 +21,7 @@ static bool has_actions(const action_site *site, const node *each)
 
 static const char *obstacle(const action_site *site, const node *call, uint32_t position)
 {
-    if (position >= call->stmt->args.count || call->stmt->args.at[position].kind != IR_INT)
+    if (isnan(node_argument(site->nodes, call, position + 1).number))
         return "the argument is not an integer constant";
     const ir_function *callee = ir_callee(call->stmt);
     if (!callee || !ir_has_body(callee))
@@ -27,8 +29,10 @@ static const char *obstacle(const action_site *site, const node *call, uint32_t 
     if (callee->traits & (IR_UNCOPYABLE | IR_IRREGULAR | IR_VARIADIC | IR_PARALLELISE | IR_NO_PARALLELISE) ||
         position >= callee->parameters.count || callee->parameters.at[position].kind != IR_VALUE)
         return "a clone would not behave as the callee does";
+    const uint32_t throwing =
+        EFFECT_FAILS | EFFECT_UNKNOWN | EFFECT_INDIRECT | EFFECT_ALLOCATES | EFFECT_ORDERED;
     VEC_EACH(stmt, callee->stmts)
-        if (stmt->may_throw)
+        if (stmt->may_throw && graph_effects(site->nodes->graph, stmt) & throwing)
             return "the callee may throw";
     return has_actions(site, call->callee) ? "another action changes the callee" : NULL;
 }
@@ -44,14 +48,16 @@ static draft_block *copy_statements(draft_block *block, const ir_block *original
 
 static draft_function *clone_for(action_site *site, ir_value *parameter, ir_operand constant)
 {
+    int64_t number = constant.number;
+    site->rules->refers_to_constant(constant, &number);
     VEC_EACH(made, site->clones)
-        if (made.parameter == parameter && made.constant == constant.number)
+        if (made.parameter == parameter && made.constant == number)
             return made.clone;
     draft_function *clone = draft_clone(site->code, parameter->function, "special");
     draft_block *entry = draft_block_new(clone);
     draft_assign(entry, parameter, constant);
     draft_copy_body(entry, &(draft_copier){.fill = copy_statements});
-    VEC_PUSH(site->memory, site->clones, (struct special_clone){parameter, constant.number, clone});
+    VEC_PUSH(site->memory, site->clones, (struct special_clone){parameter, number, clone});
     return clone;
 }
 

@@ -12,21 +12,13 @@ typedef struct {
     uint32_t followed;
 } survey;
 
-ir_value *pointer_source(ir_operand pointer)
-{
-    if (pointer.kind != IR_VALUE || pointer.type.kind != IR_POINTER)
-        return NULL;
-    const ir_stmt *stmt = pointer.value->definition;
-    ir_value *earlier =
-        stmt && (stmt->op == IR_COPY || stmt->op == IR_CONVERT) ? pointer_source(stmt->args.at[0]) : NULL;
-    return earlier ? earlier : pointer.value;
-}
-
 ir_value *tested_for_null(const ir_stmt *stmt)
 {
     if ((stmt->op != IR_BRANCH && stmt->op != IR_COMPARE) || stmt->relation > IR_NE)
         return NULL;
-    return stmt->args.at[1].kind == IR_INT && !stmt->args.at[1].number ? pointer_source(stmt->args.at[0]) : NULL;
+    return stmt->args.at[1].kind == IR_INT && !stmt->args.at[1].number
+               ? action_pointer_source(stmt->args.at[0])
+               : NULL;
 }
 
 static void note(survey *state, pointers *list, ir_operand base)
@@ -70,7 +62,8 @@ static void note_library(survey *state, const ir_stmt *call, const library_call 
 static bool is_remote(const route *path, const ir_function *callee)
 {
     VEC_EACH(send, path->sends)
-        if (callee == ir_callee(send->subject->stmt) || action_names(path->site, send->values.at[REMOTE_SEND].text, callee) ||
+        if (callee == ir_callee(send->subject->stmt) ||
+            action_names(path->site, send->values.at[REMOTE_SEND].text, callee) ||
             action_names(path->site, send->values.at[REMOTE_RECEIVE].text, callee))
             return true;
     return false;
@@ -100,8 +93,7 @@ static ir_values survey_callee(survey *state, const ir_stmt *call, int depth)
     state->followed += callee->stmts.count;
     state->found.stops |= !ir_has_body(callee) || callee->traits & (IR_INDEPENDENT | IR_IRREGULAR) ||
                           depth == DEEPEST || state->followed > MOST_FOLLOWED ||
-                          graph_doomed(site->nodes->graph, callee->blocks.at[0]) ||
-                          action_adds_calls(site, site->nodes->functions[callee->id]);
+                          graph_doomed(site->nodes->graph, callee->blocks.at[0]);
     VEC_EACH(stmt, callee->stmts) {
         if (state->found.stops)
             break;
@@ -112,7 +104,7 @@ static ir_values survey_callee(survey *state, const ir_stmt *call, int depth)
             VEC_PUSH(site->memory, own, tested_for_null(stmt));
         VEC_EACH(value, own) {
             bool is_given = value->parameter >= 0 && (uint32_t)value->parameter < call->args.count;
-            ir_value *given = is_given ? pointer_source(call->args.at[value->parameter]) : NULL;
+            ir_value *given = is_given ? action_pointer_source(call->args.at[value->parameter]) : NULL;
             state->found.stops |= !given;
             if (given)
                 VEC_PUSH(site->memory, demands, given);
@@ -131,7 +123,8 @@ static ir_values survey_stmt(survey *state, const ir_stmt *stmt, int depth)
     const ir_function *callee = ir_callee(stmt);
     if (!callee || is_remote(state->path, callee))
         state->found.stops = true;
-    else if (action_names(state->path->site, state->path->sends.at[0]->values.at[REMOTE_RELEASE].text, callee))
+    else if (action_names(state->path->site, state->path->sends.at[0]->values.at[REMOTE_RELEASE].text,
+                          callee))
         return (ir_values){0};
     else if (known)
         note_library(state, stmt, known);

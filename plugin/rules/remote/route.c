@@ -2,7 +2,6 @@
 #include "rules/remote/route.h"
 
 #include "ir/query.h"
-#include "rules/verbs.h"
 
 bool route_is_reply(const route *path, const ir_value *value)
 {
@@ -135,10 +134,7 @@ gap route_gap(const route *path, const ir_block *start)
 static void place_sends(route *path)
 {
     VEC_EACH(send, path->sends) {
-        waypoint *point = &path->points[send->subject->stmt->id];
-        point->send = send;
-        VEC_EACH(other, path->site->by_node[send->subject->id])
-            point->read_only |= other->action->verb->use == USE_ASKS;
+        path->points[send->subject->stmt->id].send = send;
         for (const ir_loop *loop = send->subject->stmt->block->loop; loop; loop = loop->outer)
             path->sends_within[loop->id] = true;
     }

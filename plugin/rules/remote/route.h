@@ -1,4 +1,4 @@
-/* Where a scout can go in one function, and what it must compute on the way. See aggregate.c. */
+/* Where a scout can go in one function, and what it must compute on the way. See batches.c. */
 #ifndef LIBPAR_RULES_REMOTE_ROUTE_H
 #define LIBPAR_RULES_REMOTE_ROUTE_H
 
@@ -10,7 +10,8 @@ enum { REMOTE_SEND, REMOTE_RECEIVE, REMOTE_RELEASE, REMOTE_WINDOW };
 /* A scout's doubts are a set of bits. The others each stand for some statements that it may no longer run,
    because it has left out a store that they might see. */
 enum {
-    DOUBT_SEEN = 1 << 0,    /* it has left out output, or guessed, so only a read-only call may go */
+    DOUBT_SEEN =
+        1 << 0, /* it has left out what others can see, or guessed, so only a read-only call may go */
     DOUBT_GUESSED = 1 << 1, /* the program may never come this way */
     DOUBT_FIRST_FREE = 2
 };
@@ -27,7 +28,6 @@ typedef struct {
 
 typedef struct {
     const application *send; /* if it is one of the aggregated calls */
-    bool read_only;
     manners does;
     bool runs;       /* the scout executes it, when it knows its operands */
     uint64_t doubt;  /* the bit that keeps it from doing so, or 0 */
@@ -54,10 +54,11 @@ typedef struct {
     bool may_leave;
 } gap;
 
+/* batches.c */
+void batches_write(action_site *site);
+
 /* manners.c */
 manners manners_of(const route *path, const ir_stmt *stmt);
-/* Sees through copies and casts of a pointer. */
-ir_value *pointer_source(ir_operand pointer);
 /* The source of the pointer that a branch or a comparison tests for NULL; else NULL. */
 ir_value *tested_for_null(const ir_stmt *stmt);
 

@@ -120,9 +120,10 @@ static void write_send(scout_writer *out, const ir_stmt *call)
     go_if(out, out->connection, IR_NE, call->args.at[0], out->stop);
     go(out, out->sends[call->id], out->sends[call->id]);
 
+    /* The last argument is the tag. */
     const char *name = out->path->points[call->id].send->values.at[REMOTE_SEND].text;
     ir_operand status = draft_call(out->block, action_function(out->path->site, name), out->count->type,
-                                   call->args.at, call->args.count, 0);
+                                   call->args.at, call->args.count - 1, 0);
     go_if(out, status, IR_NE, number(0), out->stop);
     update(out, out->count, IR_ADD, number(1));
     /* All that is known of a reply to come is that it is not NULL. */
@@ -166,7 +167,8 @@ static void arrive(scout_writer *out, ir_edges ways)
     for (ir_stmt **phi = edge->to->stmts.at; (*phi)->op == IR_PHI; phi++) {
         bool agree = is_run(*phi, out->path);
         VEC_EACH(other, ways)
-            agree &= other == edge || ir_same_operand(ir_phi_argument(*phi, other), ir_phi_argument(*phi, edge));
+            agree &=
+                other == edge || ir_same_operand(ir_phi_argument(*phi, other), ir_phi_argument(*phi, edge));
         VEC_PUSH(out->path->site->memory, flags,
                  variable(out, agree ? flag_of(out, ir_phi_argument(*phi, edge)) : bits(1)));
     }
@@ -249,7 +251,8 @@ static bool is_input(const route *path, const ir_value *value, const ir_stmt *st
     if (!path->is_needed[value->id])
         return false;
     if (!definition)
-        return value->parameter >= 0 || value == path->function->chain || value == path->function->result_slot;
+        return value->parameter >= 0 || value == path->function->chain ||
+               value == path->function->result_slot;
     if (definition == start || !ir_stmt_dominates(definition, start))
         return false;
     VEC_EACH(use, value->uses)
@@ -279,7 +282,8 @@ static int64_t move_values(const route *path, draft_block *block, const ir_stmt 
 static void import_locals(scout_writer *out, ir_operand inputs)
 {
     VEC_EACH(object, out->path->locals) {
-        ir_operand address = draft_load(out->block, ir_pointer_type(), inputs, (int64_t)object_index * SLOT_BYTES);
+        ir_operand address =
+            draft_load(out->block, ir_pointer_type(), inputs, (int64_t)object_index * SLOT_BYTES);
         if (out->path->is_private[object->id])
             draft_copy_bytes(out->block, ir_address(object, 0), address, object->size);
         else

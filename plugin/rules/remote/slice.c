@@ -6,6 +6,8 @@
 
 /* A scout copies a private variable each time that it starts, and the program repeats the calls it makes. */
 enum { MOST_PRIVATE_BYTES = 4096, DEAREST_CALL_NS = 5000 };
+/* About one round trip on a local socket. */
+enum { NOTICEABLE_NS = 10000 };
 
 static const unit_graph *graph_of(const route *path)
 {
@@ -23,8 +25,9 @@ static bool keeps_no_address(const route *path, const ir_stmt *stmt, uint32_t po
     if (path->points[stmt->id].send)
         return position > 0;
     const library_call *known = graph_library(graph_of(path), stmt);
-    return known && (known->role == LIBRARY_COMPUTES || known->role == LIBRARY_OUTPUT) && known->ends_in < 0 &&
-           known->callback < 0 && !known->spells_pointers && stmt->dest.type.kind != IR_POINTER;
+    return known && (known->role == LIBRARY_COMPUTES || known->role == LIBRARY_OUTPUT) &&
+           known->ends_in < 0 && known->callback < 0 && !known->spells_pointers &&
+           stmt->dest.type.kind != IR_POINTER;
 }
 
 static void find_private(route *path)
@@ -202,6 +205,21 @@ static bool may_trap(const route *path, const ir_stmt *stmt)
     return is_delicate(stmt->dest) || (stmt->op == IR_CALL && call_may_trap(path, stmt));
 }
 
+/* Whether another thread or process could tell that a change to the server came before this statement:
+   by its output, by memory that they may share, or by how long it takes. */
+static bool can_be_seen(const route *path, const ir_stmt *stmt)
+{
+    cost_model *costs = path->site->nodes->costs;
+    const waypoint *point = &path->points[stmt->id];
+    VEC_EACH(target, point->does.writes)
+        if (!(target.kind == IR_ADDRESS && target.object->function) &&
+            pointsto_escapes(graph_of(path)->pointers, target))
+            return true;
+    if (route_skips(path, stmt->block) && cost_of_loop(costs, stmt->block->loop).typical > NOTICEABLE_NS)
+        return true;
+    return point->does.prints || (!point->send && cost_of_stmt(costs, stmt).typical > NOTICEABLE_NS);
+}
+
 static void assign_doubts(route *path)
 {
     const uint32_t free_bits = 64 - DOUBT_FIRST_FREE;
@@ -209,7 +227,7 @@ static void assign_doubts(route *path)
     path->guess = DOUBT_SEEN | DOUBT_GUESSED;
     VEC_EACH(reader, path->function->stmts) {
         waypoint *point = &path->points[reader->id];
-        point->spoils |= point->does.prints ? DOUBT_SEEN : 0;
+        point->spoils |= can_be_seen(path, reader) ? DOUBT_SEEN : 0;
         if (reader->op == IR_PHI || (!point->runs && !point->send))
             continue;
         bool is_far = point->send && reads_far(path, reader);
@@ -221,7 +239,7 @@ static void assign_doubts(route *path)
                 if (route_touches(path, writer->block) && may_see(path, reader, is_far, target))
                     path->points[writer->id].spoils |= point->doubt = bit;
         readers += point->doubt != 0;
-        point->doubt |= point->send && !point->read_only ? DOUBT_SEEN : 0;
+        point->doubt |= point->send && !point->send->read_only ? DOUBT_SEEN : 0;
     }
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define ASK(...) ((redisReply *)redisCommand(__VA_ARGS__))
 
@@ -46,6 +47,20 @@ static void printing(redisContext *db)
 {
     for (int i = 0; i < COUNT; i++)
         show(ASK(db, "GET key:%d", i));
+}
+
+static long length_of(redisContext *db, int key)
+{
+    redisReply *reply = ASK(db, "GET key:%d", key);
+    long length = (long)strlen(text(reply));
+    freeReplyObject(reply);
+    return length;
+}
+
+static void wrapped(redisContext *db)
+{
+    for (int i = 0; i < COUNT; i += 2)
+        printf("%ld\n", length_of(db, i) * 10 + length_of(db, i + 1));
 }
 
 static void printing_changes(redisContext *db)
@@ -139,7 +154,7 @@ static void fenced(redisContext *db)
     }
 }
 
-static void reset(int key)
+__attribute__((noinline)) static void reset(int key)
 {
     freeReplyObject(ASK(shared, "SET key:%d 0", key));
 }
@@ -157,6 +172,16 @@ static void alternating(redisContext *db)
 {
     for (int i = 0; i < COUNT; i++)
         freeReplyObject(ASK(i % 32 ? db : second, "APPEND key:0 %d", i));
+}
+
+/* Another process could be waiting for each count, to read what was stored before it. */
+static void announcing(redisContext *db)
+{
+    int *board = (int *)mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (int i = 0; i < COUNT; i++) {
+        *board = i;
+        freeReplyObject(ASK(db, "INCR key:0"));
+    }
 }
 
 static void malformed(redisContext *db)
@@ -182,10 +207,11 @@ static void losing(redisContext *db)
 static const struct {
     const char *name;
     void (*run)(redisContext *);
-} shapes[] = {SHAPE(fill),    SHAPE(successive),  SHAPE(printing),    SHAPE(printing_changes),
-              SHAPE(summing), SHAPE(nested),      SHAPE(branching),   SHAPE(chasing),
-              SHAPE(searching), SHAPE(stopping),  SHAPE(fenced),      SHAPE(interleaved),
-              SHAPE(alternating), SHAPE(malformed), SHAPE(losing)};
+} shapes[] = {SHAPE(fill),        SHAPE(successive), SHAPE(printing),  SHAPE(printing_changes),
+              SHAPE(summing),     SHAPE(nested),     SHAPE(branching), SHAPE(chasing),
+              SHAPE(searching),   SHAPE(stopping),   SHAPE(fenced),    SHAPE(interleaved),
+              SHAPE(alternating), SHAPE(malformed),  SHAPE(losing),    SHAPE(announcing),
+              SHAPE(wrapped)};
 
 int main(int argc, char **argv)
 {

@@ -17,7 +17,6 @@
 #include "rules/remote/route.h"
 
 #include "ir/query.h"
-#include "rules/verbs.h"
 
 #include <glib.h>
 #include <string.h>
@@ -124,39 +123,16 @@ static void write_batches(const route *path, int window)
         write_call(&state, send);
     VEC_EACH(block, path->function->blocks)
         VEC_EACH(edge, block->successors)
-            if (ir_terminator(block)->op != IR_JUMP && route_touches(path, block) && !route_follows(path, edge))
+            if (ir_terminator(block)->op != IR_JUMP && route_touches(path, block) &&
+                !route_follows(path, edge))
                 write_drain(&state, edge);
-}
-
-static bool can_split(const ir_stmt *call)
-{
-    if (!ir_callee(call) || !call->args.count || call->args.at[0].type.kind != IR_POINTER)
-        return false;
-    VEC_EACH(argument, call->args)
-        if (argument.kind == IR_MEMORY)
-            return false;
-    return call->dest.kind == IR_NONE || (call->dest.kind == IR_VALUE && call->dest.type.kind == IR_POINTER);
 }
 
 static bool is_alike(const application *a, const application *b)
 {
-    return !strcmp(a->values.at[REMOTE_RECEIVE].text, b->values.at[REMOTE_RECEIVE].text) &&
+    return a->subject->function == b->subject->function &&
+           !strcmp(a->values.at[REMOTE_RECEIVE].text, b->values.at[REMOTE_RECEIVE].text) &&
            !strcmp(a->values.at[REMOTE_RELEASE].text, b->values.at[REMOTE_RELEASE].text);
-}
-
-/* The calls of the same function whose replies come in the same way. */
-static applications gather(const action_site *site, const application *first)
-{
-    applications sends = {0};
-    for (uint32_t id = first->subject->id;
-         id < site->nodes->all.count && site->nodes->all.at[id]->function == first->subject->function; id++)
-        VEC_EACH(other, site->by_node[id])
-            if (other->action->verb->write == write_aggregate && is_alike(first, other) &&
-                can_split(other->subject->stmt)) {
-                other->written = true;
-                VEC_PUSH(site->memory, sends, other);
-            }
-    return sends;
 }
 
 /* Returns whether any call can be followed by another. */
@@ -181,24 +157,33 @@ static bool explain(const route *path, int window)
     return any;
 }
 
-void write_aggregate(action_site *site, const application *applied)
+static void write_group(action_site *site, applications sends)
 {
-    if (applied->written)
+    if (sends.at[0]->subject->function->traits & IR_IRREGULAR)
         return;
-    if (!can_split(applied->subject->stmt)) {
-        action_say(site, applied, REMARK_MISSED,
-                   "not batched: it must take a pointer first and only scalars, and return a pointer");
-        return;
-    }
-    applications sends = gather(site, applied);
-    if (action_adds_calls(site, site->nodes->functions[applied->subject->function->id])) {
-        action_say(site, applied, REMARK_MISSED, "not batched: another rule adds calls to this function");
-        return;
-    }
     int window = WIDEST_WINDOW;
     VEC_EACH(send, sends)
         window = MIN(window, (int)send->values.at[REMOTE_WINDOW].number);
     const route *path = route_new(site, sends);
     if (explain(path, window))
         write_batches(path, window);
+}
+
+/* A group is the calls of one function whose replies come in the same way. */
+void batches_write(action_site *site)
+{
+    VEC(applications) groups = {0};
+    VEC_EACH(each, site->nodes->all) {
+        application *send = aggregate_of(site, each);
+        if (!send)
+            continue;
+        uint32_t group = 0;
+        while (group < groups.count && !is_alike(groups.at[group].at[0], send))
+            group++;
+        if (group == groups.count)
+            VEC_PUSH(site->memory, groups, (applications){0});
+        VEC_PUSH(site->memory, groups.at[group], send);
+    }
+    VEC_EACH(sends, groups)
+        write_group(site, sends);
 }
