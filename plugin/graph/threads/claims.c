@@ -14,6 +14,12 @@ bool claims_differ(claim a, claim b)
                                     (!a.source || a.source != b.source));
 }
 
+bool claims_same(claim a, claim b)
+{
+    return a.kind == b.kind && a.ranges == b.ranges && a.routine == b.routine && a.source == b.source &&
+           a.displacement == b.displacement;
+}
+
 /* A claimed index makes an address a thread's own, whichever array it is added to. */
 static claim add_claims(claim base, claim index)
 {

@@ -25,6 +25,7 @@ typedef struct claim {
 claim claim_address(study *all, const pt_context *context, ir_operand pointer, const ir_ref *ref);
 /* Whether two different threads with these claims are at different addresses. */
 bool claims_differ(claim a, claim b);
+bool claims_same(claim a, claim b);
 
 /* handover.c */
 

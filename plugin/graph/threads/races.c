@@ -1,4 +1,4 @@
-/* Compares the accesses to each region: first as whole threads, then as statements, then by their locks
+/* Compares the accesses to each region: in bulk by their locks, then as whole threads, then as statements,
    and by whose memory they touch. */
 #include "graph/threads/races.h"
 
@@ -7,7 +7,11 @@
 #include "graph/threads/moment.h"
 #include "ir/query.h"
 
+#include <string.h>
+
 enum { MOST_PAIRS = 20000000 };
+
+typedef VEC(const lock *) lock_set;
 
 typedef struct {
     const visit *at;
@@ -16,20 +20,22 @@ typedef struct {
     bool varies;   /* its address is new in each iteration of its loop */
     bool is_alone; /* it is under a test such as id == 0 */
     claim owner;
-    VEC(const lock *) locks;
+    lock_set locks;
 } memory_access;
 
+/* Accesses that differ only in their statements, so that one verdict serves for all. */
 typedef struct {
-    const memory_access *made;
+    VEC(const memory_access *) made;
     bool is_element; /* one out of many, chosen at run time */
 } touch;
 
 typedef VEC(touch) touches;
 
-/* The accesses to the same bytes of one region. */
+/* The accesses to the same bytes of one region, under the same locks. */
 typedef struct {
     const pt_region *region;
     pt_span span;
+    lock_set locks;
     touches writes, reads;
 } field;
 
@@ -81,15 +87,35 @@ static const memory_access *describe(study *all, memory_access wanted, ir_operan
     return made;
 }
 
-static field *field_at(finder *search, const pt_region *region, pt_span span)
+static bool same_locks(lock_set a, lock_set b)
+{
+    return a.count == b.count &&
+           (!a.count || memcmp((const void *)a.at, (const void *)b.at, a.count * sizeof *a.at) == 0);
+}
+
+static field *field_at(finder *search, const pt_region *region, pt_span span, lock_set locks)
 {
     VEC_EACH(known, search->regions[region->id])
-        if (pt_same_span(known->span, span))
+        if (pt_same_span(known->span, span) && same_locks(known->locks, locks))
             return known;
     field *added = ARENA_NEW(search->all->memory, field);
-    *added = (field){.region = region, .span = span};
+    *added = (field){.region = region, .span = span, .locks = locks};
     VEC_PUSH(search->all->memory, search->regions[region->id], added);
     return added;
+}
+
+static bool are_alike(const memory_access *a, const memory_access *b)
+{
+    return a->at->by == b->at->by && a->at->when == b->at->when && a->is_atomic == b->is_atomic &&
+           a->varies == b->varies && a->is_alone == b->is_alone && claims_same(a->owner, b->owner);
+}
+
+static void add_touch(arena *memory, touches *list, const memory_access *made, bool is_element)
+{
+    if (!list->count || VEC_LAST(*list).is_element != is_element ||
+        !are_alike(VEC_LAST(*list).made.at[0], made))
+        VEC_PUSH(memory, *list, (touch){.is_element = is_element});
+    VEC_PUSH(memory, VEC_LAST(*list).made, made);
 }
 
 static void add_access(finder *search, memory_access wanted, pt_span span)
@@ -105,12 +131,10 @@ static void add_access(finder *search, memory_access wanted, pt_span span)
         if (region->is_read_only || (!region->object && !region->allocation))
             continue;
         made = made ? made : describe(all, wanted, pointer);
-        field *touched = field_at(search, region, study_span(place, pointer, span));
-        touches *list = wanted.writes ? &touched->writes : &touched->reads;
+        field *touched = field_at(search, region, study_span(place, pointer, span), made->locks);
         const bool is_indexed = wanted.operand.kind == IR_MEMORY && wanted.operand.ref->indices.count;
-        VEC_PUSH(all->memory, *list,
-                 (touch){made, is_indexed || touched->span.stride || places.count > 1 ||
-                                   study_is_many(all, region)});
+        add_touch(all->memory, wanted.writes ? &touched->writes : &touched->reads, made,
+                  is_indexed || touched->span.stride || places.count > 1 || study_is_many(all, region));
     }
 }
 
@@ -159,13 +183,12 @@ static bool runs_during(const memory_access *ancestor, const memory_access *chil
     return is_handed ? state & RUNS_CURRENT : state;
 }
 
-static bool may_run_together(const study *all, const pt_region *region, const memory_access *a,
+static bool may_run_together(const study *all, const thread *keeper, const memory_access *a,
                              const memory_access *b)
 {
     const thread *first = a->at->by;
     const thread *second = b->at->by;
-    if (!order_threads_overlap(first, second, study_keeper(all, region)) && !runs_during(a, b) &&
-        !runs_during(b, a))
+    if (!order_threads_overlap(first, second, keeper) && !runs_during(a, b) && !runs_during(b, a))
         return false;
     if (first == second && a->is_alone && b->is_alone)
         return false;
@@ -181,29 +204,44 @@ static bool is_one_of_many(const study *all, const lock *held)
 
 /* One lock out of many is taken to be the right one for one element out of many. Anything else needs one
    lock, or one variable that points to it. */
+static bool is_same_lock(const study *all, const lock *a, const lock *b, bool is_element)
+{
+    if (a->region != b->region || !pt_overlap(a->span, b->span) || (a->is_shared && b->is_shared))
+        return false;
+    return is_element || (!is_one_of_many(all, a) && !is_one_of_many(all, b)) ||
+           (a->holder.region && study_same_variable(a->holder, b->holder));
+}
+
+/* Each instance of a thread has its own copy of a lock that it keeps. */
 static bool share_lock(const study *all, const memory_access *a, const memory_access *b, bool is_element)
 {
     VEC_EACH(first, a->locks)
-        VEC_EACH(second, b->locks) {
-            if (first->region != second->region || !pt_overlap(first->span, second->span) ||
-                (first->is_shared && second->is_shared))
-                continue;
-            if (a->at->by == b->at->by && study_keeper(all, first->region) == a->at->by)
-                continue;
-            if (is_element || (!is_one_of_many(all, first) && !is_one_of_many(all, second)) ||
-                (first->holder.region && study_same_variable(first->holder, second->holder)))
+        VEC_EACH(second, b->locks)
+            if (is_same_lock(all, first, second, is_element) &&
+                (a->at->by != b->at->by || study_keeper(all, first->region) != a->at->by))
                 return true;
-        }
     return false;
 }
 
-static bool is_race(const study *all, const pt_region *region, touch first, touch second)
+/* Whichever threads make the accesses. */
+static bool always_share_lock(const study *all, const field *a, const field *b)
 {
-    const memory_access *a = first.made;
-    const memory_access *b = second.made;
-    return !(a->is_atomic && b->is_atomic) && !claims_differ(a->owner, b->owner) &&
-           !share_lock(all, a, b, first.is_element || second.is_element) &&
-           may_run_together(all, region, a, b);
+    VEC_EACH(first, a->locks) {
+        const thread *keeper = study_keeper(all, first->region);
+        VEC_EACH(second, b->locks)
+            if (is_same_lock(all, first, second, false) && (!keeper || !keeper->shown.is_many))
+                return true;
+    }
+    return false;
+}
+
+static bool is_race(const study *all, const thread *keeper, touch first, touch second)
+{
+    const memory_access *a = first.made.at[0];
+    const memory_access *b = second.made.at[0];
+    return !(a->is_atomic && b->is_atomic) && may_run_together(all, keeper, a, b) &&
+           !claims_differ(a->owner, b->owner) &&
+           !share_lock(all, a, b, first.is_element || second.is_element);
 }
 
 static const char *name_of(const study *all, const pt_region *region, const memory_access *written)
@@ -248,28 +286,42 @@ static void add_race(finder *search, const pt_region *region, const memory_acces
              (data_race){name_of(search->all, region, a), shown(a), shown(b)});
 }
 
+static void add_races(finder *search, const pt_region *region, touch writes, touch others)
+{
+    VEC_EACH(write, writes.made)
+        VEC_EACH(other, others.made)
+            if (++search->pairs <= MOST_PAIRS)
+                add_race(search, region, write, other);
+}
+
 static void compare_touches(finder *search, const pt_region *region, touch write, touches others,
                             uint32_t first)
 {
+    const thread *keeper = study_keeper(search->all, region);
     search->pairs += others.count - first;
     for (uint32_t i = first; i < others.count && search->pairs <= MOST_PAIRS; i++)
-        if (is_race(search->all, region, write, others.at[i]))
-            add_race(search, region, write.made, others.at[i].made);
+        if (is_race(search->all, keeper, write, others.at[i]))
+            add_races(search, region, write, others.at[i]);
 }
 
-static void compare_fields(finder *search, fields region)
+static void compare_fields(finder *search, const field *a, const field *b)
 {
-    VEC_EACH(written, region)
-        VEC_EACH(other, region) {
-            if (!written->writes.count || !pt_overlap(written->span, other->span))
-                continue;
-            VEC_EACH(write, written->writes) {
-                if (other_index >= written_index)
-                    compare_touches(search, written->region, write, other->writes,
-                                    other == written ? write_index : 0);
-                compare_touches(search, written->region, write, other->reads, 0);
-            }
-        }
+    if (!pt_overlap(a->span, b->span) || always_share_lock(search->all, a, b))
+        return;
+    VEC_EACH(write, a->writes) {
+        compare_touches(search, a->region, write, b->writes, a == b ? write_index : 0);
+        compare_touches(search, a->region, write, b->reads, 0);
+    }
+    if (a != b)
+        VEC_EACH(write, b->writes)
+            compare_touches(search, a->region, write, a->reads, 0);
+}
+
+static void compare_region(finder *search, fields region)
+{
+    VEC_EACH(first, region)
+        for (uint32_t second = first_index; second < region.count; second++)
+            compare_fields(search, first, region.at[second]);
 }
 
 static void find_races(study *all)
@@ -280,7 +332,7 @@ static void find_races(study *all)
     VEC_EACH(at, all->visits)
         add_accesses(&search, at);
     for (uint32_t id = 0; id < count; id++)
-        compare_fields(&search, search.regions[id]);
+        compare_region(&search, search.regions[id]);
     all->findings->is_complete &= search.pairs <= MOST_PAIRS;
 }
 
