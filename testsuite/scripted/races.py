@@ -87,3 +87,17 @@ def test_only_when_asked(context: Context) -> None:
     flags = ["-S", *context.toolchain.plugin_flags()]
     text = tool(context.toolchain.command(COUNTER, context.scratch / "unit.s", flags), context.scratch)
     require(not text, text)
+
+
+def test_licenses_nothing(context: Context) -> None:
+    def assembly(source: Path, *flags: str) -> str:
+        output = context.scratch / "unit.s"
+        forced = context.toolchain.plugin_flags("threshold=0")
+        tool(context.toolchain.command(source, output, ["-S", "-O2", "-w", *forced, *flags]), context.scratch)
+        return output.read_text()
+
+    for source in (FOLDER / "clean/matrix_bands.c", TESTSUITE / "workloads/recursion/mergesort.c"):
+        plain = assembly(source)
+        require("par_body" in plain, f"{name_of(source)} has no site")
+        require(assembly(source, "-fchecking", "-fplugin-arg-libpar-races") == plain,
+                f"looking for races changes the code of {name_of(source)}")

@@ -38,10 +38,22 @@ static const char look_up[] = STIR EACH("look_up", "",
 static const char hand_out[] = STIR
     "function $use(%v:u64):void\n" EACH("hand_out", "", " %x:u64 = convert %i\n" WORK " call $use(%1)\n");
 
-static const char fill_both[] = STIR "function $fill(%p:ptr, %n:i64):void visible\nb0:\n"
-                                     " %1:u64 = call $stir(3:u64, %n)\n [%p]:u64 = copy %1\n return\n"
-                                     "function $both(%a:ptr, %b:ptr, %n:i64):void visible\nb0:\n"
+#define FILL                                                                                                 \
+    STIR "function $fill(%p:ptr, %n:i64):void visible\nb0:\n"                                                \
+         " %1:u64 = call $stir(3:u64, %n)\n [%p]:u64 = copy %1\n return\n"
+
+static const char fill_both[] = FILL "function $both(%a:ptr, %b:ptr, %n:i64):void visible\nb0:\n"
                                      " call $fill(%a, %n)\n call $fill(%b, %n)\n return\n";
+
+/* The task for %c reads the cell early. The task that fills it starts once the program has read it. */
+static const char read_then_fill[] = FILL "function $both(%cell:ptr, %n:i64):u64 visible\nb0:\n"
+                                          " %a:i64 = call $stir(3:u64, %n)\n %old:u64 = copy [%cell]:u64\n"
+                                          " %b:u64 = call $stir(4:u64, %a)\n %c:u64 = call $stir(%old, %n)\n"
+                                          " call $fill(%cell, %a)\n %r:u64 = add %b, %c\n return %r\n";
+
+static const char reread[] = FILL "function $both(%cell:ptr, %n:i64):u64 visible\nb0:\n"
+                                  " %a:u64 = call $stir(3:u64, %n)\n %old:i64 = copy [%cell]:i64\n"
+                                  " %r:u64 = add %a, %a\n call $fill(%cell, %old)\n return %r\n";
 
 static const char fibonacci[] =
     "function $fib(%n:i64):i64 visible\nb0:\n branch lt %n, 2:i64 to b1, b2\nb1:\n return %n\n"
@@ -140,6 +152,8 @@ static const struct {
     {hand_out, share_tail, "a body runs unknown code", "^a body uses what that code can reach"},
     {fill_both, drop_guards, "the program writes 'p\\[\\]'", "^the task writes 'p\\[\\]'"},
     {fill_both, weaken_guards, "the program writes 'p\\[\\]'", "^the task writes 'p\\[\\]'"},
+    {reread, drop_windows, "the task writes 'p\\[\\]'", "^the program reads 'cell\\[\\]'"},
+    {read_then_fill, drop_windows, "the task writes 'p\\[\\]'", "^an earlier task reads 'cell\\[\\]'"},
     {fibonacci, drop_joins, "a forked call delivers its result", "^its caller uses the result"},
     {halves, drop_joins, "a forked call writes 'a\\[\\]'", "^its caller writes 'a\\[\\]'"},
     {halves, drop_range_checks, "a forked call writes 'a\\[\\]'", "^its sibling writes 'a\\[\\]'"},
