@@ -19,7 +19,14 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
-enum { RING_SIZE = 512, MAX_NESTING = 16, FORK_SLOTS = 6, RANDOM_WORDS = 64 };
+enum {
+    RING_SIZE = 512,
+    MAX_NESTING = 16,
+    FORK_SLOTS = 6,
+    SPARE_LISTS = 16,
+    RANDOM_WORDS = 64,
+    NOTHING_STALE = -1
+};
 
 typedef struct task task;
 typedef struct thread thread;
@@ -27,6 +34,7 @@ typedef struct thread thread;
 typedef struct {
     uint64_t runs, parallel_runs, tasks, tasks_elsewhere, guard_failures, bails, retries;
     uint64_t time_ns, work_ns, span_ns;
+    uint64_t conflicts[PAR_MAX_REGIONS]; /* the retries that each region caused */
 } tally;
 
 typedef struct {
@@ -61,6 +69,7 @@ typedef struct {
     char *memory;
     size_t allocated, capacity;
     uintptr_t origin;
+    par_window intact; /* of a replica: what its last task left as it found it */
 } backing;
 
 typedef struct {
@@ -105,6 +114,7 @@ struct task {
     buffer log;
     size_t committed; /* bytes of the log */
     task *next_spare;
+    unsigned home; /* its list of spares */
     par_task shared;
 
     buffer values, state_bytes;
@@ -114,6 +124,8 @@ struct task {
     private_input input;
     private_random random;
     backing backings[PAR_MAX_REGIONS];
+    uint64_t version; /* the run's, when its replicas were copied */
+    bool changes_replicas;
     buffer unread; /* spans of PAR_VALIDATED windows that were overwritten before any read */
     _Atomic uint64_t forks, stolen_forks, fork_work_ns;
 };
@@ -140,11 +152,12 @@ struct par_run {
     atomic_bool needs_other;             /* it is forced, and no other thread has taken a task yet */
     atomic_bool owner_ahead;             /* its owner is in a task that the program may never need */
     uint64_t position;
-    _Atomic(task *) spare_tasks, in_head;
+    _Atomic(task *) spare_tasks[SPARE_LISTS], in_head;
     _Atomic uint64_t cut, delivered; /* tasks [delivered, cut) are in the ring */
     _Atomic uint64_t chunk;
     _Atomic uint64_t longest_ns;
     atomic_size_t held;
+    _Atomic uint64_t version; /* rises after each change to memory that tasks have replicas of */
     buffer carry;
 
     /* The owner's alone. */

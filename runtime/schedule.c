@@ -4,6 +4,7 @@
 #include "runtime/task.h"
 #include "runtime/thread.h"
 #include "runtime/trap.h"
+#include "runtime/window.h"
 #include "runtime/worker.h"
 
 #define TASK_TIME (200 * MICROSECOND)
@@ -73,22 +74,28 @@ static bool finds_room(par_run *run)
 
 static void push_spare(task *job)
 {
-    job->next_spare = PEEK(job->run->spare_tasks);
+    _Atomic(task *) *spares = &job->run->spare_tasks[job->home];
+    job->next_spare = PEEK(*spares);
     /* Release: pairs with obtain_task(). */
-    while (!atomic_compare_exchange_weak_explicit(&job->run->spare_tasks, &job->next_spare, job,
-                                                  memory_order_release, memory_order_relaxed))
+    while (!atomic_compare_exchange_weak_explicit(spares, &job->next_spare, job, memory_order_release,
+                                                  memory_order_relaxed))
         ;
 }
 
 static task *obtain_task(par_run *run)
 {
+    /* A replica stays with its thread, in whose cache it is. */
+    unsigned home = run_has(run, PAR_VALIDATED) ? this_thread->seat % SPARE_LISTS : 0;
+    _Atomic(task *) *spares = &run->spare_tasks[home];
     /* Acquire: pairs with push_spare(). Only the holder of `cut_lock` pops, so the top cannot come back. */
-    task *job = atomic_load_explicit(&run->spare_tasks, memory_order_acquire);
-    while (job && !atomic_compare_exchange_weak_explicit(&run->spare_tasks, &job, job->next_spare,
-                                                         memory_order_acquire, memory_order_acquire))
+    task *job = atomic_load_explicit(spares, memory_order_acquire);
+    while (job && !atomic_compare_exchange_weak_explicit(spares, &job, job->next_spare, memory_order_acquire,
+                                                         memory_order_acquire))
         ;
-    if (!job && (job = allocate_lines(sizeof *job)))
+    if (!job && (job = allocate_lines(sizeof *job))) {
         job->run = run;
+        job->home = home;
+    }
     return job;
 }
 
@@ -256,6 +263,7 @@ void schedule_open_batch(par_run *run)
     bool is_first = run->batch_first == 0;
     if (is_first)
         POKE(run->chunk, first_chunk(run));
+    window_note_change(run); /* the original code may have run */
     run->position = run->batch_first;
     run->brief = iteration_ps && scale(count, iteration_ps, PICOSECONDS) < BRIEF_RUN * team_size();
     if (run->flags & PAR_FORCED && run->tally.tasks_elsewhere == 0 && !is_for_owner(run))
@@ -388,6 +396,8 @@ void schedule_retire(task *job)
 {
     par_run *run = job->run;
     uint64_t sequence = job->sequence;
+    if (job->changes_replicas)
+        window_note_change(run);
     clear(job);
     push_spare(job);
     /* Sequentially consistent: see has_room(). */

@@ -116,6 +116,7 @@ static void play_body(void *argument)
     activation_call(job->run->site->body, &job->shared);
     uint64_t left = clock_now();
     log_effects(job);
+    window_keep_replicas(job);
     job->work_ns = left - entered - this_thread->current->waited_ns;
     job->overhead_ns = has_windows ? entered - started + clock_now() - left : 0;
     job->held = (size_t)(job->shared.cursor - job->shared.values) + job->log.used + job->tracker.bytes;
@@ -129,8 +130,12 @@ bool task_run_body(task *job)
 static void validate(void *argument)
 {
     task *job = argument;
-    if (!window_is_valid(job) || !track_is_valid(&job->tracker))
-        activation_fail();
+    int stale = window_find_stale(job);
+    stale = stale == NOTHING_STALE ? track_find_stale(&job->tracker) : stale;
+    if (stale == NOTHING_STALE)
+        return;
+    job->run->tally.conflicts[stale]++;
+    activation_fail();
 }
 
 /* In an activation, since the memory may be gone. */
@@ -196,9 +201,9 @@ void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t siz
 /* Regions share no byte that is written, so one tracker serves them all. */
 uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how)
 {
-    (void)region;
+
     activation *current = shield_task();
-    uintptr_t displacement = track_access(&task_of(shared)->tracker, address, size, how);
+    uintptr_t displacement = track_access(&task_of(shared)->tracker, region, address, size, how);
     shield_lower(current);
     return displacement;
 }

@@ -16,6 +16,7 @@ typedef struct tracked_line {
     char *copy;
     uint64_t read, written, unlogged;
     struct tracked_line *next_dirty;
+    uint32_t region;
 } line;
 
 /* An access that spans lines moves their copies side by side. The same statement may still write through
@@ -157,7 +158,7 @@ static void touch(tracker *own, line *touched, uintptr_t low, uintptr_t high, ui
     touched->unlogged |= mask;
 }
 
-uintptr_t track_access(tracker *own, uintptr_t address, size_t size, uint32_t how)
+uintptr_t track_access(tracker *own, uint32_t region, uintptr_t address, size_t size, uint32_t how)
 {
     if (size == 0)
         return 0;
@@ -167,9 +168,13 @@ uintptr_t track_access(tracker *own, uintptr_t address, size_t size, uint32_t ho
     uintptr_t low = address / LINE * LINE;
     uintptr_t high = address + size;
     line *first = gather(own, low, high);
+    first->region = region;
     touch(own, first, address, high, how);
-    for (uintptr_t next = low + LINE; next < high; next += LINE)
-        touch(own, line_at(own, next), address, high, how);
+    for (uintptr_t next = low + LINE; next < high; next += LINE) {
+        line *later = line_at(own, next);
+        later->region = region;
+        touch(own, later, address, high, how);
+    }
     return (uintptr_t)first->copy - low;
 }
 
@@ -184,17 +189,17 @@ void track_log(task *job)
     }
 }
 
-bool track_is_valid(const tracker *own)
+int track_find_stale(const tracker *own)
 {
     for (size_t i = 0; i < own->slot_count; i++) {
         const line *each = own->slots[i];
         for (uint64_t mask = each ? each->read : 0; mask; mask &= mask - 1) {
             int byte = __builtin_ctzll(mask);
             if (at_address(each->address)[byte] != each->original[byte])
-                return false;
+                return (int)each->region;
         }
     }
-    return true;
+    return NOTHING_STALE;
 }
 
 void track_clear(tracker *own)

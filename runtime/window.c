@@ -184,11 +184,53 @@ void window_reserve(task *job)
     }
 }
 
+/* Acquire: pairs with window_note_change(). */
+static uint64_t version_of(par_run *run)
+{
+    return atomic_load_explicit(&run->version, memory_order_acquire);
+}
+
+void window_note_change(par_run *run)
+{
+    /* Release: whoever reads the new number copies the new bytes. */
+    atomic_fetch_add_explicit(&run->version, 1, memory_order_release);
+}
+
+/* In a loop only commits write there. Beside a call the program may. */
+static bool is_current(const task *job, uint64_t version)
+{
+    return !(job->run->flags & PAR_AHEAD) && job->version == version;
+}
+
+static bool reuse_replica(task *job, unsigned region)
+{
+    par_window kept = job->backings[region].intact, needed;
+    if (kept.size == 0 || !find_extent(job->run, region, job->shared.first, job->count, &needed) ||
+        (needed.size && (needed.low < kept.low || needed.low + needed.size > kept.low + kept.size)))
+        return false;
+    job->shared.windows[region] = kept;
+    return true;
+}
+
 void window_open(task *job)
 {
-    for (unsigned r = 0; r < job->run->site->region_count; r++)
-        if (treatments[treatment_of(job->run, r)].per_task && !moves(job->run, r))
+    uint64_t version = version_of(job->run);
+    bool may_reuse = is_current(job, version);
+    job->version = version;
+    job->changes_replicas = false;
+    for (unsigned r = 0; r < job->run->site->region_count; r++) {
+        if (treatments[treatment_of(job->run, r)].per_task && !moves(job->run, r) &&
+            !(may_reuse && reuse_replica(job, r)))
             open_over(job, r, job->shared.first, job->count);
+        job->backings[r].intact.size = 0;
+    }
+}
+
+void window_keep_replicas(task *job)
+{
+    for (unsigned r = 0; r < job->run->site->region_count && !job->changes_replicas; r++)
+        if (treatment_of(job->run, r) == PAR_VALIDATED)
+            job->backings[r].intact = job->shared.windows[r];
 }
 
 static void log_region(task *job, unsigned region)
@@ -219,8 +261,11 @@ void window_move(task *job, uint64_t iteration)
 
 void window_log(task *job)
 {
-    for (unsigned r = 0; r < job->run->site->region_count; r++)
+    for (unsigned r = 0; r < job->run->site->region_count; r++) {
+        size_t before = job->log.used;
         log_region(job, r);
+        job->changes_replicas |= job->log.used != before && treatment_of(job->run, r) == PAR_VALIDATED;
+    }
 }
 
 /* Moves a window to a backing that holds [low, high), with as much again to grow into. */
@@ -245,6 +290,7 @@ static void note_unread(task *job, uint32_t region, uintptr_t low, uintptr_t hig
 {
     if (low >= high)
         return;
+    job->changes_replicas = true;
     log_add(job, LOG_COPY, low, in_plane(&job->backings[region], PLANE_WORKING, low), high - low);
     if (!buffer_append(&job->unread, &(span){low, high}, sizeof(span)))
         activation_out_of_room();
@@ -290,8 +336,10 @@ static void ignore_unread(const task *job, unsigned region)
                    in_plane(store, PLANE_ORIGINAL, unread[i].low), unread[i].high - unread[i].low);
 }
 
-bool window_is_valid(const task *job)
+int window_find_stale(const task *job)
 {
+    if (is_current(job, version_of(job->run)))
+        return NOTHING_STALE;
     for (unsigned r = 0; r < job->run->site->region_count; r++) {
         par_window window = job->shared.windows[r];
         if (treatment_of(job->run, r) != PAR_VALIDATED)
@@ -301,9 +349,9 @@ bool window_is_valid(const task *job)
         copy_unchecked(now, at_address(window.low), window.size);
         ignore_unread(job, r);
         if (memcmp(now, window_plane(job, r, PLANE_ORIGINAL), window.size) != 0)
-            return false;
+            return (int)r;
     }
-    return true;
+    return NOTHING_STALE;
 }
 
 void window_clear(task *job)

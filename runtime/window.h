@@ -19,6 +19,11 @@ void window_open(task *job);
 void window_move(task *job, uint64_t iteration);
 void window_reach(task *job, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 void window_log(task *job);
-bool window_is_valid(const task *job);
+/* A PAR_VALIDATED region whose bytes are no longer those that the task read, or NOTHING_STALE. */
+int window_find_stale(const task *job);
+/* After a body has completed: lets the next one start from its replicas, if nothing changes meanwhile. */
+void window_keep_replicas(task *job);
+/* After memory that tasks have replicas of was written. */
+void window_note_change(par_run *run);
 
 #endif
