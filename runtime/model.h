@@ -154,7 +154,7 @@ struct par_run {
     uint64_t position;
     _Atomic(task *) spare_tasks[SPARE_LISTS], in_head;
     _Atomic uint64_t cut, delivered; /* tasks [delivered, cut) are in the ring */
-    _Atomic uint64_t chunk;
+    _Atomic uint64_t chunk, task_ns; /* what a task should have: iterations, to take this time */
     _Atomic uint64_t longest_ns;
     atomic_size_t held;
     _Atomic uint64_t version; /* rises after each change to memory that tasks have replicas of */

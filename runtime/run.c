@@ -281,7 +281,9 @@ static bool settle(task *job)
     par_run *run = job->run;
     bool failed = PEEK(job->state) == TASK_FAILED;
     bool doubtful = job->early && job->prepared && job->count > 0 && run_validates(run);
-    if (job->evicted || (doubtful && (failed || !task_is_valid(job)))) {
+    bool is_stale = doubtful && (failed || !task_is_valid(job));
+if (doubtful) schedule_note_validation(run, !is_stale);
+if (job->evicted || is_stale) {
         run->tally.retries++;
         schedule_repeat(job);
         failed = PEEK(job->state) == TASK_FAILED;

@@ -45,7 +45,7 @@ static void adapt_chunk(const task *job)
     uint64_t chunk = PEEK(run->chunk);
     /* These windows cost the same however few iterations use them. */
     bool amortizes = run_has(run, PAR_SUMMED) || run_has(run, PAR_SCRATCH) || run_has(run, PAR_CARRIED);
-    uint64_t target = clamp(amortizes ? 32 * job->overhead_ns : 0, TASK_TIME, LONGEST_TASK_TIME);
+    uint64_t target = clamp(amortizes ? 32 * job->overhead_ns : 0, PEEK(run->task_ns), LONGEST_TASK_TIME);
     uint64_t wanted = scale(job->count, target, job->work_ns);
     size_t flowing =
         !amortizes || run->flags & PAR_MARKS ? job->held : (size_t)(job->shared.cursor - job->shared.values);
@@ -261,8 +261,7 @@ void schedule_open_batch(par_run *run)
     uint64_t count = run->batch_end - run->batch_first;
     uint64_t iteration_ps = run->outcome.iteration_ps;
     bool is_first = run->batch_first == 0;
-    if (is_first)
-        POKE(run->chunk, first_chunk(run));
+    if (is_first) { POKE(run->chunk, first_chunk(run)); POKE(run->task_ns, TASK_TIME); }
     window_note_change(run); /* the original code may have run */
     run->position = run->batch_first;
     run->brief = iteration_ps && scale(count, iteration_ps, PICOSECONDS) < BRIEF_RUN * team_size();
@@ -383,6 +382,13 @@ static void clear(task *job)
 {
     atomic_fetch_sub_explicit(&job->run->held, job->held, memory_order_relaxed);
     task_clear(job);
+}
+
+/* Longer tasks copy less and conflict more. These steps settle where about one in twenty runs again. */
+void schedule_note_validation(par_run *run, bool passed)
+{
+    uint64_t task_ns = PEEK(run->task_ns);
+    POKE(run->task_ns, clamp(passed ? task_ns + task_ns / 64 : task_ns - task_ns / 4, TASK_TIME / 16, 8 * TASK_TIME));
 }
 
 void schedule_repeat(task *job)

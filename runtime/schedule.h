@@ -23,4 +23,6 @@ void schedule_close(par_run *run);
 /* Likewise, and returns once no other thread is in a task. Speculative tasks are stopped. */
 void schedule_stop(par_run *run);
 
+void schedule_note_validation(par_run *run, bool passed);
+
 #endif
