@@ -124,7 +124,7 @@ static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand
 
 void write_filling(writer *out, uint32_t region, ir_operand address, ir_operand size)
 {
-    keep_in(out, region, address, size, true);
+    keep_in(out, region, address, size, PAR_WRITE);
 }
 
 ir_operand write_access(writer *out, const site_access *made)

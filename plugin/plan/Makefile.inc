@@ -28,3 +28,4 @@ libcore_la_SOURCES += plugin/plan/subject.c
 libcore_la_SOURCES += plugin/plan/guesses.c
 libcore_la_SOURCES += plugin/plan/updates.c
 libcore_la_SOURCES += plugin/plan/fusion.c
+libcore_la_SOURCES += plugin/plan/strays.c

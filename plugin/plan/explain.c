@@ -101,8 +101,8 @@ const char *explain_fusion(const plan *site, const ir_stmt *source)
 {
     return arena_printf(
         site->area->memory,
-        "the product from line %u may be fused with a later sum, and parting them would change "
-        "its bits; compile with -ffp-contract=off",
+        "GCC may fuse a product with a sum at line %u, and a task could round it differently; "
+        "compile with -ffp-contract=off",
         source->location.line);
 }
 

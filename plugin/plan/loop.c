@@ -7,6 +7,7 @@
 #include "plan/partition.h"
 #include "plan/regions.h"
 #include "plan/segments.h"
+#include "plan/strays.h"
 
 /* Nanoseconds to hand over one word, to mark and commit, and to deliver a task of one iteration. */
 static const double word_cost = 0.7, mark_cost = 20, task_cost = 150;
@@ -276,5 +277,5 @@ bool loop_plan(plan *site)
     if (tail_observes(site, split.groups, found))
         place_marks(site);
     weigh(site);
-    return note_actions(site, split.groups);
+    return strays_are_harmless(site) && note_actions(site, split.groups);
 }

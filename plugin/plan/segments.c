@@ -113,61 +113,6 @@ static bool is_free(const plan *site, const ir_stmt *stmt, uint32_t depth)
     return true;
 }
 
-/* Whether a floating-point value is a product, or may turn out to be one once calls are inlined. */
-static bool may_be_product(frame *context, ir_operand operand, uint32_t depth)
-{
-    enum { MAX_DEPTH = 8 };
-    const ir_stmt *stmt = operand.kind == IR_VALUE ? operand.value->definition : NULL;
-    if (!stmt || operand.type.kind == IR_INTEGER || operand.type.kind == IR_POINTER)
-        return operand.kind == IR_MEMORY && depth > 0;
-    if (stmt->op == IR_MUL || depth == MAX_DEPTH)
-        return true;
-    if (stmt->op == IR_NEGATE || (stmt->op == IR_COPY && stmt->args.at[0].kind == IR_VALUE))
-        return may_be_product(context, stmt->args.at[0], depth + 1);
-    frames callees = frame_callees(context, stmt);
-    VEC_EACH(callee, callees)
-        VEC_EACH(inner, callee->stmts)
-            if (inner->op == IR_RETURN && inner->args.count &&
-                may_be_product(callee, inner->args.at[0], depth + 1))
-                return true;
-    return false;
-}
-
-static bool may_be_added(const plan *site, const ir_value *value)
-{
-    VEC_EACH(use, value->uses)
-        if ((!scope_has(site->area, use) || !plan_role(site, use)->stretch) &&
-            (use->op == IR_ADD || use->op == IR_SUB || use->op == IR_NEGATE || use->op == IR_RETURN ||
-             (use->op == IR_CALL && !graph_library(site->area->graph, use))))
-            return true;
-    return false;
-}
-
-/* GCC could fuse this product with a sum in the tail, so the tail must do the multiplying. */
-static bool could_fuse(const plan *site, ir_value *value)
-{
-    return (site->area->function->traits & IR_FUSES) && may_be_added(site, value) &&
-           may_be_product(site->facts->tree->all.at[0], ir_use(value), 0);
-}
-
-/* A vectorised sum is not fused, and whether GCC vectorises the original loop cannot be foreseen. It does
-   not if the loop holds a long loop or calls the library. */
-static bool may_be_vectorised(const plan *site, const ir_loop *loop)
-{
-    const double unrollable = 500;
-    VEC_EACH(inner, loop->inner)
-        if (!cost_of_loop(site->costs, inner).bounded ||
-            cost_of_loop(site->costs, inner).typical > unrollable)
-            return false;
-    VEC_EACH(stmt, site->area->stmts) {
-        duration time = cost_of_stmt(site->costs, stmt);
-        if (ir_loop_contains(loop, stmt->block) && (!time.bounded || time.typical > unrollable ||
-                                                    (facts_of(site->facts, stmt)->deeds & DOES_SET_ERRNO)))
-            return false;
-    }
-    return true;
-}
-
 static void need_stmt(plan *site, const ir_stmt *stmt);
 
 static void need_use(ir_operand use, void *context)
@@ -177,12 +122,7 @@ static void need_use(ir_operand use, void *context)
     if (!scope_has(site->area, source))
         return;
     segment *stretch = plan_role(site, source)->stretch;
-    bool fuses = stretch && could_fuse(site, use.value);
-    site->tail_fuses |= fuses;
-    if (fuses &&
-        (source->op == IR_CALL || !site->area->loop || may_be_vectorised(site, source->block->loop))) {
-        plan_refuse(site, explain_fusion(site, source));
-    } else if (!stretch || fuses || (site->area->loop && is_free(site, source, 0))) {
+    if (!stretch || (site->area->loop && is_free(site, source, 0))) {
         need_stmt(site, source);
     } else {
         VEC_EACH(result, stretch->results)

@@ -1,6 +1,7 @@
 /* GCC fuses the last product of decay() with its caller's sum, but only where it knows that steps > 0.
- * flags: -march=native
- * parallel: within */
+ * flags: -mfma
+ * sequential: across
+ * parallel: unfused */
 #include <math.h>
 #include <stdio.h>
 
@@ -21,7 +22,7 @@ __attribute__((noinline)) void across(int steps)
         out[i] = decay(in[i], steps) + in[COUNT - 1 - i];
 }
 
-__attribute__((noinline)) void within(int steps)
+__attribute__((noinline, optimize("fp-contract=off"))) void unfused(int steps)
 {
     for (int i = 0; i < COUNT; i++)
         for (int step = 0; step < steps; step++)
@@ -36,7 +37,7 @@ int main(int argc, char **argv)
     across(COUNT - 1 + argc);
     for (int i = 0; i < COUNT; i++)
         printf("%a\n", out[i]);
-    within(299 + argc);
+    unfused(299 + argc);
     for (int i = 0; i < COUNT; i++)
         printf("%a\n", out[i]);
     return 0;

@@ -1,6 +1,6 @@
-/* At -O3 the tail's loop is simple enough to vectorise, which would stop the product being fused.
+/* At -O3 a tail's loop would be simple enough to vectorise, which would stop the product being fused.
  * flags: -O3 -march=native -mtune=skylake
- * parallel: main */
+ * sequential: main */
 #include "../mix.h"
 
 int main(int argc, char **argv)
