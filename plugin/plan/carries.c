@@ -51,7 +51,7 @@ static bool in_chain(const carry *fold, ir_operand operand)
 static bool link_is_sound(const scope *area, carry *fold, const ir_stmt *stmt)
 {
     ir_type type = stmt->dest.type, carried = fold->phi->dest.type;
-    if (stmt->dest.kind != IR_VALUE || type.kind != IR_INTEGER || type.bits < carried.bits)
+    if (stmt->dest.kind != IR_VALUE || type.kind != carried.kind || type.bits < carried.bits)
         return false;
     uint32_t carrying = 0;
     VEC_EACH(argument, stmt->args)
@@ -73,7 +73,10 @@ bool carry_as_fold(const scope *area, const ir_stmt *phi, carry *found)
     enum { MAX_LINKS = 64 };
     carry fold = {.phi = phi, .kind = CARRY_FOLD, .op = IR_PHI};
     ir_type carried = phi->dest.type;
-    if (carried.kind != IR_INTEGER || carried.bits != carried.bytes * 8)
+    bool regroups = carried.kind == IR_FLOAT &&
+                    (phi->dest.value->reassociates || (area->function->traits & IR_REASSOCIATES));
+    if ((carried.kind != IR_INTEGER && !regroups) || carried.bits != carried.bytes * 8 ||
+        (regroups && carried.bytes > sizeof(double)))
         return false;
     VEC_PUSH(area->memory, fold.chain, phi->dest.value->definition);
     VEC_EACH(link, fold.chain) {
