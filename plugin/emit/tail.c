@@ -148,8 +148,6 @@ static void write_iteration(tail_writer *tail)
         out->block = stmt == area->end ? NULL : label_of(tail, stmt);
         if (stretch) {
             take_results(out, stretch, tail->cursor);
-            if (tail->site->tail_fuses) /* an atomic load keeps GCC from vectorising, which would not fuse */
-                draft_acquire(out->block, ir_address(out->owner->description, offsetof(par_site, record)));
             VEC_EACH(repeated, stretch->stmts)
                 if (plan_role(tail->site, repeated)->in_tail)
                     draft_copy(out->block, repeated);
