@@ -19,8 +19,8 @@ void pipeline_run(ir_unit *unit, const options *settings, const loan *taken, dra
     loan_drop_remarks(said);
     journal_write(kept, races, said);
     runtime_link *link = runtime_link_new(code, unit->memory, settings->runtime_directory);
-    /* Points-to has seen the borrowed code, so any site may rest on it. */
-    if (taken->bindings.count && chosen.count)
+    /* Points-to has seen the code in question, so any site may rest on it. */
+    if ((taken->bindings.count || taken->own_bindings.count) && chosen.count)
         runtime_link_require(link, loan_write_test(code, taken));
     emit_sites(code, link, chosen);
 }

@@ -89,6 +89,10 @@ void inherit_options(tree decl, tree source, bool is_clone)
     if (!is_clone)
         return;
     inherit_attributes(decl, source, inlining_attributes);
+    /* Fusing or folding across a call that GCC had to keep could change a result's bits. */
+    if (cgraph_node::get(source)->get_availability() <= AVAIL_INTERPOSABLE)
+        for (const char *name : {"noinline", "noclone"})
+            add_attribute(decl, name);
     DECL_DECLARED_INLINE_P(decl) = DECL_DECLARED_INLINE_P(source);
     DECL_STATIC_CHAIN(decl) = DECL_STATIC_CHAIN(source);
 }

@@ -38,6 +38,8 @@ void transform_unit()
         profile_read(unit, profile_path().c_str(), &said);
         unit = summaries_borrow(unit, settings, &taken, &said);
     }
+    if (!profile_arc_flag)
+        summaries_trust_definitions(unit, &taken);
     if (dump_file)
         fputs(ir_print(unit), dump_file);
     if (const char *broken = flag_checking ? ir_verify(unit) : nullptr)

@@ -1,6 +1,6 @@
 #include "gcc/summaries.h"
 
-#include "gcc/lift.h"
+#include "gcc/lifter.h"
 #include "gcc/prepare.h"
 #include "gcc/profile_path.h"
 #include "gcc/summary_reader.h"
@@ -171,6 +171,23 @@ ir_unit *summaries_borrow(ir_unit *unit, const options &settings, loan *taken, r
     VEC_EACH(problem, problems)
         VEC_PUSH(unit->memory, *said, problem);
     return unit;
+}
+
+/* A weak definition is meant to be replaced, and noipa asks that its body not be looked into. */
+void summaries_trust_definitions(ir_unit *unit, loan *taken)
+{
+    VEC_EACH(lifted, unit->functions) {
+        tree decl = static_cast<tree>(lifted->origin);
+        if (!lifted->replaceable || !lifted->blocks.count || DECL_WEAK(decl) ||
+            decl_has_attribute(decl, "noipa"))
+            continue;
+        cgraph_node *node = cgraph_node::get(decl);
+        symtab_node *local = node->callers || node->address_taken ? node->noninterposable_alias() : nullptr;
+        if (!local)
+            continue;
+        lifted->replaceable = false;
+        VEC_PUSH(memory, taken->own_bindings, own_binding{linker_name(decl), linker_name(local->decl)});
+    }
 }
 
 void summaries_export()

@@ -17,6 +17,8 @@ const summary *summaries_own();
 /* Stage two: adds the functions that the unit is to borrow. If there are any, it frees `unit` and lifts it
  * anew. */
 ir_unit *summaries_borrow(ir_unit *unit, const options &settings, loan *taken, remarks *said);
+/* In any build: takes the unit's own interposable functions to be the ones that run, on condition. */
+void summaries_trust_definitions(ir_unit *unit, loan *taken);
 /* Stage two: vouches for the unit's own summary. It makes static objects escape, so it comes last. */
 void summaries_export();
 /* The declaration of what a lifted function stands for, which is its own unless it is borrowed. */

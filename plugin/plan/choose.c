@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "plan/estimate.h"
 #include "plan/fork.h"
+#include "plan/saving.h"
 #include "profile/verdict.h"
 
 #include <string.h>
@@ -87,6 +88,49 @@ bool chooser_is_taken(const chooser *state, const ir_stmt *stmt)
     return false;
 }
 
+/* For each iteration of `within`, or for each call if that is NULL. */
+static double count_launches(const chooser *state, const ir_function *function, const ir_loop *within)
+{
+    double launches = 0;
+    VEC_EACH(site, state->functions[function->id].sites) {
+        const ir_block *start = site->area->loop ? site->area->loop->entry->from : site->area->first->block;
+        launches += cost_frequency(state->costs, start, within);
+    }
+    VEC_EACH(stmt, function->stmts)
+        if (ir_callee(stmt) && !chooser_is_taken(state, stmt))
+            launches += state->functions[ir_callee(stmt)->id].launches *
+                        cost_frequency(state->costs, stmt->block, within);
+    return launches;
+}
+
+/* Both run equally often, so what they save in one run of the loop ranks them in the whole program too. */
+bool chooser_saves_more_within(const chooser *state, const plan *site, inner_chooser *choose_within)
+{
+    /* The machine is not known yet. A small lead may be the profile's noise, and is not worth finer grains.
+     */
+    const int cores = 8, most_trials = 2;
+    const double clear_lead = 1.1, most = 1 - 1.0 / cores;
+    const ir_loop *loop = site->area->loop;
+    if (loop->measured.runs == 0 || site->work <= 0 || chooser_is_forced(state) ||
+        state->trials == most_trials)
+        return false;
+    double whole = cost_of_loop(state->costs, loop).typical,
+           iterations = cost_completed_iterations(state->costs, loop);
+    double own = whole * (1 - loop_time_left(site->serial / site->work, iterations, cores)) - LAUNCH_NS;
+    if (own * clear_lead >= whole * most)
+        return false;
+
+    function_choice *choice = &state->functions[site->area->function->id], before = *choice;
+    remarks unsaid = {0};
+    chooser trial = {state->graph, state->costs,     state->settings,  &unsaid,
+                     NULL,         state->functions, state->trials + 1};
+    double shared = fmin(iterations * choose_within(&trial, loop), whole);
+    double within =
+        shared * most - iterations * count_launches(state, site->area->function, loop) * LAUNCH_NS;
+    *choice = before;
+    return within > own * clear_lead;
+}
+
 static const char *recursion_pattern(const chooser *state, const ir_function *function)
 {
     VEC_EACH(request, state->functions[function->id].proposed)
@@ -135,6 +179,7 @@ static void examine(chooser *state, ir_function *function)
             choice->shared_work +=
                 choose_loop(state, loop) * cost_frequency(state->costs, loop->entry->from, NULL);
     choose_early_starts(state, function);
+    choice->launches = count_launches(state, function, NULL);
 }
 
 static void warn_if_nothing_came(const chooser *state, const ir_function *function)
@@ -156,7 +201,8 @@ plans choose_sites(const unit_graph *graph, cost_model *costs, const options *se
 {
     ir_unit *unit = graph->unit;
     chooser state = {graph, costs, settings,
-                     said,  kept,  ARENA_ARRAY(unit->memory, function_choice, unit->functions.count)};
+                     said,  kept,  ARENA_ARRAY(unit->memory, function_choice, unit->functions.count),
+                     0};
     VEC_EACH(request, proposed)
         VEC_PUSH(unit->memory, state.functions[request.function->id].proposed, request);
     plans chosen = {0};

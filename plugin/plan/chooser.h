@@ -9,6 +9,7 @@ typedef struct {
     bool examined, has_forks;
     plans sites;
     double shared_work; /* nanoseconds of a call that its own sites and its callees' run in parallel */
+    double launches;    /* runs of those sites in one call */
     const char *first_refusal;
 } function_choice;
 
@@ -19,6 +20,7 @@ typedef struct {
     remarks *said;
     journal *kept;
     function_choice *functions; /* by id */
+    int trials;                 /* above 0 while choices are only being tried */
 } chooser;
 
 /* A plan in an arena of its own, or NULL if the scope is too large. `loop`, or else `first` and `end`. */
@@ -31,6 +33,11 @@ double chooser_shared_work(const chooser *state, const ir_stmt *stmt);
 bool chooser_is_forced(const chooser *state);
 /* Whether a site that was already chosen hands this statement to tasks. */
 bool chooser_is_taken(const chooser *state, const ir_stmt *stmt);
+
+/* Chooses the sites within a loop, and returns the nanoseconds of one iteration that run in parallel. */
+typedef double inner_chooser(chooser *state, const ir_loop *loop);
+/* Whether, by the profile, the sites within a planned loop and its callees would save more than it does. */
+bool chooser_saves_more_within(const chooser *state, const plan *site, inner_chooser *choose_within);
 
 /* Returns the nanoseconds that it shares in one run of the loop. */
 double choose_loop(chooser *state, const ir_loop *loop);

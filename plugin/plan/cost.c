@@ -262,6 +262,20 @@ double cost_iterations(cost_model *model, const ir_loop *loop)
     return model->functions[loop->header->function->id].loops[loop->id].iterations;
 }
 
+/* GCC's count of a loop's header includes the last test, which starts no iteration. */
+static bool counts_last_test(const ir_loop *loop)
+{
+    bool has_body_after =
+        loop->blocks.count > 2 || (loop->blocks.count == 2 && loop->blocks.at[1]->stmts.count > 1);
+    return loop->header->count > 0 && loop->exits.count && loop->exits.at[0]->from == loop->header &&
+           has_body_after;
+}
+
+double cost_completed_iterations(cost_model *model, const ir_loop *loop)
+{
+    return cost_iterations(model, loop) - counts_last_test(loop);
+}
+
 duration cost_of_function(cost_model *model, const ir_function *function)
 {
     return model->functions[function->id].call;

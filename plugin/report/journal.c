@@ -89,15 +89,6 @@ static double runs_of(journal *kept, const ir_block *block)
 
 /* Sites. */
 
-/* GCC's count of a loop's header includes the last test, which starts no iteration. */
-static bool counts_last_test(const ir_loop *loop)
-{
-    bool has_body_after =
-        loop->blocks.count > 2 || (loop->blocks.count == 2 && loop->blocks.at[1]->stmts.count > 1);
-    return loop->header->count > 0 && loop->exits.count && loop->exits.at[0]->from == loop->header &&
-           has_body_after;
-}
-
 static void add_timing(journal *kept, json_t *entry, site_subject what)
 {
     const ir_loop *loop = what.loop;
@@ -106,7 +97,7 @@ static void add_timing(journal *kept, json_t *entry, site_subject what)
     ir_timing measured = subject_timing(what);
     double runs = measured.runs > 0 ? measured.runs
                                     : runs_of(kept, loop ? loop->header : what.call->block) / iterations;
-    iterations -= loop && counts_last_test(loop);
+    iterations = loop ? cost_completed_iterations(kept->costs, loop) : 1;
     json_object_update_new(entry, json_pack("{sf sf sf sb so}", "runs", runs, "iterations", iterations,
                                             "time_ns", each, "measured", measured.runs > 0, "cpu_ns",
                                             measured.runs > 0 ? json_real(measured.cpu_ns) : json_null()));

@@ -11,9 +11,15 @@ typedef struct {
     bool is_own_body;
 } binding;
 
+/* A function of this unit that another module could replace, and a name that only this body has. */
+typedef struct {
+    const char *symbol, *local_symbol;
+} own_binding;
+
 typedef struct {
     VEC(summary_item) entries; /* functions whose names are to stand for their bodies */
     VEC(binding) bindings;
+    VEC(own_binding) own_bindings;
 } loan;
 
 /* Chooses the functions of other units that long loops and calls reach. The result lives in `memory`. */

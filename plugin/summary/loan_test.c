@@ -32,6 +32,13 @@ draft_function *loan_write_test(draft *code, const loan *taken)
         block = fail_if(block, there, IR_EQ, null, failed);
         block = fail_if(block, there, IR_NE, address_here(code, bound.item), failed);
     }
+    VEC_EACH(bound, taken->own_bindings) {
+        /* GCC takes two names of one body to be equal, even if one can be interposed. */
+        ir_object *seen = draft_data(code, "par_binding", NULL, sizeof(void *));
+        draft_relocate(code, seen, 0, draft_external(code, bound.symbol, false));
+        block = fail_if(block, draft_acquire(block, ir_address(seen, 0)), IR_NE,
+                        draft_external(code, bound.local_symbol, false), failed);
+    }
     draft_return(block, passes);
     draft_return(failed, null);
     return test;

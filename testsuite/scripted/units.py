@@ -196,3 +196,15 @@ def test_options_must_agree(context: Context) -> None:
     project.train()
     said = project.compile("main.c", "-fprofile-use", "-fwrapv")
     require(re.search("weigh.c.parcode' was made .* other options", said), said)
+
+
+def test_interposable_functions_in_one_stage(context: Context) -> None:
+    library = MAIN.replace("int main", "int run") + WEIGH + STEP
+    project = Project(context, {"library.c": library}, "-fPIC")
+    project.compile("library.c")
+    project.driver("-shared", "library.c.o", "-o", "libweigh.so")
+    for own, shared in (("", ["fill"]), (COUNTING_STEP, [])):
+        (project.folder / "main.c").write_text(own + "int run(void); int main(void) { run(); }")
+        project.driver("main.c", "libweigh.so", "-Wl,-rpath,$ORIGIN", "-o", "app")
+        project.driver("-shared", "library.c", "-o", "libplain.so")
+        project.check(*shared, plain=["main.c", "libplain.so", "-Wl,-rpath,$ORIGIN"])

@@ -2,7 +2,7 @@
  */
 #include "tools/report/report.h"
 
-#include <math.h>
+#include "plan/saving.h"
 
 /* Samples can overshoot. */
 double site_share(const report *all, const site *one)
@@ -17,10 +17,8 @@ static double time_left(const site *one, int cores)
         return 1;
     if (g_str_equal(one->shape, "recursion"))
         return 1.0 / cores;
-    if (g_str_equal(one->shape, "loop")) {
-        double iterations = fmax(round(one->iterations), 1);
-        return fmax(one->serial, ceil(iterations / cores) / iterations);
-    }
+    if (g_str_equal(one->shape, "loop"))
+        return loop_time_left(one->serial, one->iterations, cores);
     /* An early start hides behind the work before it, unless that work has filled every core. */
     return (one->overlaps + 1) % cores == 0 ? 1 : fmax(1 - one->lead, 0);
 }
