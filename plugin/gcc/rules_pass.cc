@@ -23,10 +23,8 @@ namespace
 
 void add_dependencies(void * /*event*/, void *rules)
 {
-    mkdeps *dependencies = &parse_in && parse_in ? cpp_get_deps(parse_in) : nullptr;
-    if (dependencies)
-        VEC_EACH(file, static_cast<rule_set *>(rules)->files)
-            deps_add_dep(dependencies, file->name);
+    VEC_EACH(file, static_cast<rule_set *>(rules)->files)
+        add_dependency(file->name);
 }
 
 /* This flag is gfortran's GFC_DESCRIPTOR_TYPE_P. */
@@ -145,6 +143,12 @@ void add_pass(const char *plugin, rules_pass *pass, const char *after)
 }
 
 } // namespace
+
+void add_dependency(const char *path)
+{
+    if (mkdeps *dependencies = &parse_in && parse_in ? cpp_get_deps(parse_in) : nullptr)
+        deps_add_dep(dependencies, path);
+}
 
 void rules_pass_register(const char *plugin, const options &settings)
 {

@@ -10,5 +10,7 @@ extern "C" {
 
 /* Reports the files' mistakes. Without rule files it adds no pass. */
 void rules_pass_register(const char *plugin, const options &settings);
+/* Lists a file in the output of -MD, in C and C++. */
+void add_dependency(const char *path);
 
 #endif

@@ -18,7 +18,8 @@ KEYS = range(128)
 # The round trips of each shape of remote.c, of which most make 128 calls.
 TRIPS = {"fill": 2, "successive": 2, "printing": 2, "printing_changes": 128, "summing": 2, "nested": 2,
          "branching": 8, "chasing": 128, "searching": 5, "stopping": 11, "fenced": 3, "interleaved": 9,
-         "alternating": 8, "malformed": 1, "losing": 2, "wrapped": 2, "announcing": 128}
+         "alternating": 8, "malformed": 1, "losing": 2, "wrapped": 2, "announcing": 128,
+         "persisting": 0}
 
 
 def ask(address: Path, *commands: str) -> bytes:

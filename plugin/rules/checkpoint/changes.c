@@ -30,11 +30,12 @@ static void record(tracer *state, change made)
     VEC_PUSH(state->site->memory, state->found.all, made);
 }
 
-static bool is_root(const tracer *state, const ir_value *value)
+/* Whether it gives a variable of the user's the value that an iteration starts with. */
+static bool is_root(const tracer *state, const ir_stmt *stmt)
 {
-    const ir_stmt *stmt = value->definition;
-    return !stmt || (value->name && (!ir_loop_contains(state->loop, stmt->block) ||
-                                     (stmt->op == IR_PHI && stmt->block == state->loop->header)));
+    return ir_result(stmt) && ir_result(stmt)->name &&
+           (!ir_loop_contains(state->loop, stmt->block) ||
+            (stmt->op == IR_PHI && stmt->block == state->loop->header));
 }
 
 static void trace(tracer *state, const caller *from, change made, int depth);
@@ -60,7 +61,7 @@ static void trace(tracer *state, const caller *from, change made, int depth)
         ++state->steps > MOST_STEPS)
         return;
     const ir_stmt *stmt = pointer.value->definition;
-    if (!from && is_root(state, pointer.value)) {
+    if (!from && (!stmt || is_root(state, stmt))) {
         record(state, made);
     } else if (!stmt) {
         if ((uint32_t)pointer.value->parameter >= from->call->args.count)

@@ -13,7 +13,8 @@
        if (pending > 0) receive(c, &r);
        pending = r ? pending - 1 : 0;
 
-   A NULL reply means that the connection is lost, and with it all that was on its way. */
+   A NULL reply means that the connection is lost, and with it all that was on its way. Calls then go
+   one by one until a reply comes again, lest each of them send a whole window in vain. */
 #include "rules/remote/route.h"
 
 #include "ir/query.h"
@@ -29,7 +30,7 @@ typedef struct {
     draft_function *edit;
     scout ahead;
     int window;
-    ir_value *pending, *connection, *most_guessed;
+    ir_value *pending, *connection, *most, *most_guessed;
     ir_operand inputs, reply;
 } batcher;
 
@@ -62,8 +63,9 @@ static void write_scouting(const batcher *state, draft_block *block, uint32_t se
 {
     ir_value *most = state->most_guessed;
     draft_assign(block, state->connection, state->path->sends.at[send]->subject->stmt->args.at[0]);
-    draft_assign(block, state->pending,
-                 scout_call(state->path, state->ahead, block, send, state->inputs, ir_use(most)));
+    draft_assign(
+        block, state->pending,
+        scout_call(state->path, state->ahead, block, send, state->inputs, ir_use(state->most), ir_use(most)));
     ir_operand doubled = draft_compute(block, IR_MUL, most->type, ir_use(most), number(2));
     draft_assign(block, most, draft_compute(block, IR_MIN, most->type, doubled, number(state->window)));
 }
@@ -79,8 +81,10 @@ static void write_call(const batcher *state, uint32_t send)
     write_scouting(state, scouting, send);
     draft_branch(scouting, ir_use(state->pending), IR_EQ, number(0), DRAFT_UNLIKELY, lost, receiving);
     draft_assign(receiving, reply, write_receive(state, receiving));
+    draft_assign(receiving, state->most, number(state->window));
     draft_branch(receiving, ir_use(reply), IR_EQ, no_reply(), DRAFT_UNLIKELY, lost, next);
     draft_assign(lost, state->pending, number(0));
+    draft_assign(lost, state->most, number(1));
     draft_assign(lost, reply, no_reply());
     draft_jump(lost, next);
     if (ir_result(call))
@@ -112,11 +116,13 @@ static void write_batches(const route *path, int window)
                      .window = window,
                      .pending = draft_variable(edit, number(0).type),
                      .connection = draft_variable(edit, ir_pointer_type()),
+                     .most = draft_variable(edit, number(0).type),
                      .most_guessed = draft_variable(edit, number(0).type),
                      .inputs = ir_address(draft_local(edit, "inputs", ahead.inputs_size), 0),
                      .reply = ir_address(draft_local(edit, "reply", sizeof(void *)), 0)};
     draft_detour entry = draft_divert(edit, ir_first_stmt(path->function->blocks.at[0]));
     draft_assign(entry.enter, state.pending, number(0));
+    draft_assign(entry.enter, state.most, number(window));
     draft_assign(entry.enter, state.most_guessed, number(FIRST_GUESSED));
     draft_jump(entry.enter, entry.leave);
     for (uint32_t send = 0; send < path->sends.count; send++)

@@ -89,6 +89,6 @@ typedef struct {
 scout scout_write(const route *path, int window);
 /* Calls it from one of the sends. Gives the number of calls that it sent, the first of which is that one. */
 ir_operand scout_call(const route *path, scout written, draft_block *block, uint32_t send, ir_operand inputs,
-                      ir_operand most_guessed);
+                      ir_operand most, ir_operand most_guessed);
 
 #endif

@@ -1,6 +1,6 @@
 /* Writes a scout: a copy of a function's slice, which starts at any of its sends.
 
-       int scout(int start, void *inputs, void *connection, int most_guessed)
+       int scout(int start, void *inputs, void *connection, int most, int most_guessed)
 
    Each value has a flag beside it, which says that the scout does not know it. */
 #include "rules/remote/route.h"
@@ -19,7 +19,7 @@ typedef struct {
     draft_block **sends;  /* by statement id */
     ir_value **unknown;   /* by value id */
     ir_value *doubts, *count, *fuel;
-    ir_operand connection, most_guessed;
+    ir_operand connection, most, most_guessed;
 } scout_writer;
 
 static ir_operand number(int64_t value)
@@ -111,7 +111,7 @@ static void leave_out(scout_writer *out, const ir_stmt *stmt)
 static void write_send(scout_writer *out, const ir_stmt *call)
 {
     draft_block *sure = label(out);
-    go_if(out, ir_use(out->count), IR_GE, number(out->window), out->stop);
+    go_if(out, ir_use(out->count), IR_GE, out->most, out->stop);
     go_if(out, draft_compute(out->block, IR_AND, out->doubts->type, ir_use(out->doubts), bits(DOUBT_GUESSED)),
           IR_EQ, bits(0), sure);
     go_if(out, ir_use(out->count), IR_GE, out->most_guessed, out->stop);
@@ -306,6 +306,7 @@ static int64_t write_entry(scout_writer *out)
     ir_operand start = ir_use(draft_parameter(out->function, number(0).type));
     ir_operand inputs = ir_use(draft_parameter(out->function, ir_pointer_type()));
     out->connection = ir_use(draft_parameter(out->function, ir_pointer_type()));
+    out->most = ir_use(draft_parameter(out->function, number(0).type));
     out->most_guessed = ir_use(draft_parameter(out->function, number(0).type));
     out->doubts = variable(out, bits(0));
     out->count = variable(out, number(0));
@@ -350,12 +351,12 @@ scout scout_write(const route *path, int window)
 }
 
 ir_operand scout_call(const route *path, scout written, draft_block *block, uint32_t send, ir_operand inputs,
-                      ir_operand most_guessed)
+                      ir_operand most, ir_operand most_guessed)
 {
     const ir_stmt *call = path->sends.at[send]->subject->stmt;
     VEC_EACH(object, path->locals)
         draft_store(block, inputs, (int64_t)object_index * SLOT_BYTES, ir_address(object, 0));
     move_values(path, block, call, inputs, true);
-    ir_operand arguments[] = {number(send), inputs, call->args.at[0], most_guessed};
-    return draft_call(block, draft_function_address(written.function), number(0).type, arguments, 4, 0);
+    ir_operand arguments[] = {number(send), inputs, call->args.at[0], most, most_guessed};
+    return draft_call(block, draft_function_address(written.function), number(0).type, arguments, 5, 0);
 }

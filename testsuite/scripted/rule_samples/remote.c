@@ -201,6 +201,15 @@ static void losing(redisContext *db)
     }
 }
 
+/* hiredis keeps each command that it is given after the loss. */
+static void persisting(redisContext *db)
+{
+    freeReplyObject(ASK(db, "QUIT"));
+    puts("quit");
+    fill(db);
+    printf("%d\n", strlen(db->obuf) < (size_t)COUNT * 100);
+}
+
 // clang-format off
 #define SHAPE(name) {#name, name}
 // clang-format on
@@ -210,8 +219,8 @@ static const struct {
 } shapes[] = {SHAPE(fill),        SHAPE(successive), SHAPE(printing),  SHAPE(printing_changes),
               SHAPE(summing),     SHAPE(nested),     SHAPE(branching), SHAPE(chasing),
               SHAPE(searching),   SHAPE(stopping),   SHAPE(fenced),    SHAPE(interleaved),
-              SHAPE(alternating), SHAPE(malformed),  SHAPE(losing),    SHAPE(announcing),
-              SHAPE(wrapped)};
+              SHAPE(alternating), SHAPE(malformed),  SHAPE(losing),    SHAPE(persisting),
+              SHAPE(announcing),  SHAPE(wrapped)};
 
 int main(int argc, char **argv)
 {
