@@ -1,6 +1,8 @@
 /* Races between the heads, the bodies and the program's own thread. */
 #include "verify/tasks.h"
 
+#include "plan/buffers.h"
+
 typedef VEC(view) views;
 
 typedef struct {
@@ -41,12 +43,19 @@ static bool executes(const plan *site, part by, const ir_stmt *stmt)
     return by == PART_HEAD ? given->in_head : by == PART_BODY ? given->in_body : given->in_tail;
 }
 
+/* What a head reads from a stream, and does not carry, goes to the runtime's spare memory. */
+static bool is_skipped(const plan *site, view seen)
+{
+    return seen.by == PART_HEAD && seen.region == NO_REGION && !seen.made->at.context->parent &&
+           buffer_is_destination(site, seen.made);
+}
+
 static views views_of(const plan *site)
 {
     views all = {0};
     VEC_EACH(made, site->facts->all)
         for (part by = 0; by < PARTS; by++)
-            if (executes(site, by, made->top))
+            if (executes(site, by, made->top) && !is_skipped(site, view_of(site, made, by)))
                 VEC_PUSH(site->area->memory, all, view_of(site, made, by));
     return all;
 }
