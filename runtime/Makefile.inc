@@ -36,3 +36,4 @@ libparrt_la_SOURCES += runtime/window.c
 libparrt_la_SOURCES += runtime/worker.c
 libparrt_la_SOURCES += runtime/pipe.c
 libparrt_la_SOURCES += runtime/backtrace.c
+libparrt_la_SOURCES += runtime/memo.c

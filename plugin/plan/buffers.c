@@ -21,12 +21,12 @@ static bool is_checkable(const site_access *member)
     return member->ref ? member->ref->size >= 0 : member->touch && member->touch->extent != EXTENT_UNKNOWN;
 }
 
-/* A pointer that was kept in memory, such as strtol()'s end, has lost its root. */
+/* A pointer loses its root when it is kept in memory, as strtol()'s end is, or returned beside NULL. */
 static bool seems_inside(const plan *site, const site_access *member, const site_access *buffer)
 {
     if (roots_equal(site->facts, member->origin, buffer->origin))
         return true;
-    return !term_bounded(extent_base(site->facts, member->origin)) &&
+    return !term_fixed(extent_base(site->facts, member->origin)) &&
            !pointsto_escapes(site->area->graph->pointers, buffer->origin.pointer) &&
            roots_may_share(site->facts, member->origin, buffer->origin);
 }
