@@ -16,6 +16,19 @@ static void note(memo *known, reading made)
         known->recording = NULL;
 }
 
+/* An inspection reads each word of a table several times. */
+static void note_once(memo *known, reading made)
+{
+    uint16_t *hint = &known->hints[made.address / sizeof(int64_t) % MEMO_HINTS];
+    size_t count = known->recording->used / sizeof made;
+    const reading *earlier = *hint < count ? (const reading *)known->recording->bytes + *hint : NULL;
+    if (earlier && earlier->term->op != PAR_INPUT && earlier->address == made.address &&
+        earlier->term->bits == made.term->bits)
+        return;
+    *hint = (uint16_t)count;
+    note(known, made);
+}
+
 bool memo_read(void *context, const par_term *term, uint64_t address, int64_t *value)
 {
     memo *known = context;
@@ -23,7 +36,8 @@ bool memo_read(void *context, const par_term *term, uint64_t address, int64_t *v
         known->recording = NULL;
         return false;
     }
-    note(known, (reading){term, address, *value});
+    if (known->recording)
+        note_once(known, (reading){term, address, *value});
     return true;
 }
 

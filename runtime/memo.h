@@ -8,7 +8,7 @@
 #include "runtime/probe.h"
 
 /* Enough for buffers that take turns. */
-enum { MEMO_ENTRIES = 4 };
+enum { MEMO_ENTRIES = 4, MEMO_HINTS = 4096 };
 
 typedef struct {
     buffer readings;
@@ -19,6 +19,7 @@ typedef struct {
     probe_cache probes;
     memo_entry entries[MEMO_ENTRIES];
     buffer *recording;
+    uint16_t hints[MEMO_HINTS]; /* by address: where the recording may already have that word */
     unsigned oldest, misses;
 } memo;
 
