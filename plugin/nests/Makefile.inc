@@ -1,0 +1,17 @@
+## One line for each source:  libcore_la_SOURCES += plugin/nests/NAME.c
+libcore_la_SOURCES += plugin/nests/arrange.c
+libcore_la_SOURCES += plugin/nests/arrays.c
+libcore_la_SOURCES += plugin/nests/dependences.c
+libcore_la_SOURCES += plugin/nests/flow.c
+libcore_la_SOURCES += plugin/nests/groups.c
+libcore_la_SOURCES += plugin/nests/guards.c
+libcore_la_SOURCES += plugin/nests/kernel.c
+libcore_la_SOURCES += plugin/nests/nests.c
+libcore_la_SOURCES += plugin/nests/polyhedra.c
+libcore_la_SOURCES += plugin/nests/polynomial.c
+libcore_la_SOURCES += plugin/nests/reshape.c
+libcore_la_SOURCES += plugin/nests/statements.c
+libcore_la_SOURCES += plugin/nests/values.c
+libcore_la_SOURCES += plugin/nests/write_kernel.c
+libcore_la_SOURCES += plugin/nests/write_loops.c
+libcore_la_SOURCES += plugin/nests/write_nest.c
