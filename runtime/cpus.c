@@ -7,6 +7,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+
+/* A thread reserves a stack and one of malloc's arenas. Most of a limit must stay the program's own. */
+static unsigned within_memory_limits(uint64_t count)
+{
+    const uint64_t room_for_a_thread = UINT64_C(4) * 96 * MEGABYTE;
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    for (size_t i = 0; i < COUNT_OF(resources); i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0)
+            count = least(count, 1 + limit.rlim_cur / room_for_a_thread);
+    }
+    return (unsigned)least(count, MAX_THREADS);
+}
 
 unsigned cpus_requested(void)
 {
@@ -15,8 +29,7 @@ unsigned cpus_requested(void)
         return 0;
     char *end = NULL;
     long count = strtol(text, &end, 10);
-    return count > 0 && end[strspn(end, " \t\r\n")] == '\0' ? (unsigned)least((uint64_t)count, MAX_THREADS)
-                                                            : 0;
+    return count > 0 && end[strspn(end, " \t\r\n")] == '\0' ? within_memory_limits((uint64_t)count) : 0;
 }
 
 /* Reads up to two numbers. Each is left 0 if it is absent or "max". */
@@ -98,6 +111,6 @@ unsigned cpus_available(void)
     cpu_set_t allowed[8];
     if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
         return 1;
-    return (unsigned)least((uint64_t)CPU_COUNT_S(sizeof allowed, allowed),
-                           cpus_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return within_memory_limits(least((uint64_t)CPU_COUNT_S(sizeof allowed, allowed),
+                                      cpus_quota("/proc/self/cgroup", "/sys/fs/cgroup")));
 }

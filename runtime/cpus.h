@@ -1,4 +1,4 @@
-/* How many threads may compute. */
+/* How many threads may compute. A limit on the address space lowers both counts. */
 #ifndef LIBPAR_RUNTIME_CPUS_H
 #define LIBPAR_RUNTIME_CPUS_H
 

@@ -34,7 +34,7 @@ __attribute__((noinline)) static u64 total(const u64 *in, int count, long rounds
 
 int main(void)
 {
-    static u64 values[COUNT];
+    u64 values[COUNT];
     printf("%lx\n", two_calls(10000000));
     fill(values, COUNT, 100000);
     printf("%lx\n", total(values, COUNT, 100000));
