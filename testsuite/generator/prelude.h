@@ -171,6 +171,7 @@ HOUSEKEEPING void start_memory(u64 x)
             fprintf(input, "%lu\n", x >> 50);
     }
     rewind(input);
+    errno = 0;
 }
 
 /* Gives each slot its own index, row and node, in a scattered order. The nodes are a list and a tree. */
