@@ -11,6 +11,7 @@
 #include "runtime/governor.h"
 #include "runtime/heap.h"
 #include "runtime/machine.h"
+#include "runtime/memo.h"
 #include "runtime/pipe.h"
 #include "runtime/probe.h"
 
@@ -174,7 +175,7 @@ struct par_run {
     outcome outcome;
     progress progress;
     tally tally;
-    probe_cache probes;
+    memo memo;
     pipe_view pipe;        /* but tasks read what has arrived */
     uint64_t unshared;     /* iterations that the original code has done */
     uint64_t rest, rested; /* of those, how many it must do before the run may go on; how many it has */

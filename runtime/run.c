@@ -66,7 +66,7 @@ static void restart_probes(par_run *run)
 {
     span stack = this_thread->stack;
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    probe_restart(&run->probes, frame, frame >= stack.low && frame < stack.high ? stack.high : frame);
+    probe_restart(&run->memo.probes, frame, frame >= stack.low && frame < stack.high ? stack.high : frame);
 }
 
 /* Millions of hand-overs would show a test nothing new, and take minutes. */
@@ -101,7 +101,7 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
     POKE(run->longest_ns, 0);
     memcpy(run->inputs, inputs, site->input_size);
     restart_probes(run);
-    survey_begin(run->survey, run->inputs, probe_read, &run->probes);
+    survey_begin(run->survey, run->inputs, memo_read, &run->memo);
     run->trips = run->flags & PAR_AHEAD ? 1 : survey_trips(run->survey);
 }
 
@@ -146,7 +146,9 @@ static bool find_batch(par_run *run)
     if (run->batch_first == run->trips)
         return false;
     uint64_t limit = batch_limit(run);
-    run->batch_end = survey_batch(run->survey, run->batch_first, limit);
+    run->batch_end = run->batch_first == 0 && limit != SURVEY_UNKNOWN && !run->record->placed
+                         ? memo_survey(&run->memo, run->survey, &run->site->footprint, run->inputs, limit)
+                         : survey_batch(run->survey, run->batch_first, limit);
     bool is_empty = run->batch_end == run->batch_first;
     if (!is_empty && batch_pays(run, limit) && window_begin_batch(run))
         return true;
@@ -282,8 +284,9 @@ static bool settle(task *job)
     bool failed = PEEK(job->state) == TASK_FAILED;
     bool doubtful = job->early && job->prepared && job->count > 0 && run_validates(run);
     bool is_stale = doubtful && (failed || !task_is_valid(job));
-if (doubtful) schedule_note_validation(run, !is_stale);
-if (job->evicted || is_stale) {
+    if (doubtful)
+        schedule_note_validation(run, !is_stale);
+    if (job->evicted || is_stale) {
         run->tally.retries++;
         schedule_repeat(job);
         failed = PEEK(job->state) == TASK_FAILED;

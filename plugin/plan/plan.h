@@ -67,7 +67,6 @@ typedef struct {
     uint32_t state_size;
     const ir_stmt *counted_test; /* the exit that `trips` stands for */
     const term *trips;
-    bool tail_fuses;       /* it repeats a product, so that GCC can fuse that with a sum */
     ir_stmts shared_exits; /* the body stops at them, and so does the tail */
 
     VEC(par_region) regions;
