@@ -50,6 +50,7 @@ include plugin/graph/Makefile.inc
 include plugin/rules/Makefile.inc
 include plugin/plan/Makefile.inc
 include plugin/emit/Makefile.inc
+include plugin/nests/Makefile.inc
 include plugin/profile/Makefile.inc
 include plugin/report/Makefile.inc
 include plugin/summary/Makefile.inc

@@ -2,6 +2,7 @@
 #include "plan/chooser.h"
 
 #include "ir/query.h"
+#include "nests/nests.h"
 #include "plan/explain.h"
 #include "plan/loop.h"
 
@@ -127,13 +128,15 @@ double choose_loop(chooser *state, const ir_loop *loop)
     function_choice *choice = &state->functions[loop->header->function->id];
     uint32_t allowed = 0;
     VEC_EACH(request, choice->proposed)
-        allowed |= request.loop == loop && request.action < ACTION_RUN_AHEAD ? 1U << request.action : 0;
+        allowed |= request.loop == loop && request.action < ACTION_REORDER ? 1U << request.action : 0;
     double whole = cost_of_loop(state->costs, loop).typical, iteration = 0;
     VEC_EACH(block, loop->blocks)
         VEC_EACH(stmt, block->stmts)
             iteration += cost_frequency(state->costs, block, loop) * cost_of_stmt(state->costs, stmt).typical;
     double trips = iteration > 0 ? whole / iteration : 0;
     const ir_stmt *at = loop_position(loop);
+    if (nests_choose(state, loop, at))
+        return whole;
     const char *obstacle = allowed ? plain_obstacle(state, loop) : NULL;
     plan *site = allowed && !obstacle ? chooser_open(state, loop, NULL, NULL) : NULL;
     if (site)
