@@ -36,6 +36,9 @@ void transform_unit()
     bool is_stage_two = flag_profile_use && !profile_arc_flag;
     if (is_stage_two) {
         profile_read(unit, profile_path().c_str(), &said);
+        /* Training always changes it, and nothing else changes a summary. */
+        if (unit->is_timed)
+            add_dependency(profile_path().c_str());
         unit = summaries_borrow(unit, settings, &taken, &said);
     }
     if (!profile_arc_flag)

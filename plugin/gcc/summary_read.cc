@@ -47,6 +47,8 @@ void read_locals(unit_reader &in, item written, tree function)
                                local[1].identifier(), read_type(in, local[2]));
         DECL_CONTEXT(decl) = function;
         TREE_USED(decl) = DECL_IGNORED_P(decl) = 1;
+        if (VAR_P(decl))
+            DECL_SEEN_IN_BIND_EXPR_P(decl) = 1;
         SET_DECL_ALIGN(decl, local[4].number());
         set_flags(decl, local_flags, local[5].wide());
         if (TREE_CODE(decl) == PARM_DECL) {

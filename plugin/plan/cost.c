@@ -210,7 +210,12 @@ static void estimate_loop(cost_model *model, function_costs *costs, const ir_loo
     result->iterations = known ? MAX(result->iterations, 1) : GUESSED_ITERATIONS;
     result->run = (duration){0, known};
     add_scaled(&result->run, within.iteration, result->iterations);
-    result->run = as_measured(result->run, loop->measured);
+    duration estimate = result->run;
+    result->run = as_measured(estimate, loop->measured);
+    /* An inner loop without a timer is as far from its estimate as this one is. */
+    VEC_EACH(inner, loop->inner)
+        if (inner->measured.runs == 0 && estimate.bounded && estimate.typical > 0)
+            costs->loops[inner->id].run.typical *= result->run.typical / estimate.typical;
 }
 
 static void estimate_function(cost_model *model, const ir_function *function)

@@ -56,12 +56,24 @@ static const ir_block *block_of(profile_site site)
     return site.loop ? site.loop->header : site.call->block;
 }
 
+/* Such a loop is often over in nanoseconds, where even a skipped timer shows. Its exact counts give it its
+   part of the time of the loop around it. */
+static bool is_plain_inner_loop(cost_model *costs, const ir_loop *loop)
+{
+    VEC_EACH(block, loop->blocks)
+        VEC_EACH(stmt, block->stmts)
+            if (!cost_of_stmt(costs, stmt).bounded)
+                return false;
+    return loop->outer && !loop->inner.count;
+}
+
 static bool is_timed(const unit_graph *graph, cost_model *costs, profile_site site)
 {
     duration guess = site.loop ? cost_of_loop(costs, site.loop) : cost_of_stmt(costs, site.call);
     if ((guess.bounded && guess.typical < WORTH_TIMING_NS) || block_of(site)->function->traits & IR_IRREGULAR)
         return false;
-    return site.loop ? can_time_loop(graph, site.loop) : can_time_call(graph, site.call);
+    return site.loop ? can_time_loop(graph, site.loop) && !is_plain_inner_loop(costs, site.loop)
+                     : can_time_call(graph, site.call);
 }
 
 static ir_operand call_timers(runtime_link *link, draft_block *block, size_t entry, ir_type result,

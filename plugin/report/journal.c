@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "plan/subject.h"
 #include "report/format.h"
+#include "report/nesting.h"
 #include "report/sketch.h"
 #include "report/values.h"
 
@@ -10,16 +11,19 @@
 #include <glib.h>
 #include <string.h>
 
-static const double MOST_CALLS = 1e15;
+typedef struct {
+    const plan *site; /* NULL if it was refused */
+    const ir_stmt *at;
+} decision;
 
 struct journal {
     const unit_graph *graph;
     cost_model *costs;
     const options *settings;
     proposals proposed;
-    double *calls; /* by function id: guessed calls in one run of the program, or -1 until known */
+    nesting *nested;
     json_t *sites;
-    VEC(const plan *) early; /* the accepted early starts */
+    VEC(decision) decisions; /* one for each of the sites */
 };
 
 static void release_json(void *value)
@@ -37,54 +41,15 @@ journal *journal_new(const unit_graph *graph, cost_model *costs, const options *
                       costs,
                       settings,
                       proposed,
-                      ARENA_ARRAY(unit->memory, double, unit->functions.count),
+                      nesting_new(graph, costs),
                       arena_own(unit->memory, json_array(), release_json),
                       {0}};
-    VEC_EACH(function, unit->functions)
-        kept->calls[function->id] = -1;
     return kept;
 }
 
 static bool is_own(const ir_function *function)
 {
     return function->blocks.count && !(function->traits & IR_BORROWED);
-}
-
-/* How often things run. */
-
-static bool is_inner_call(const journal *kept, const ir_stmt *call)
-{
-    const function_summary *summaries = kept->graph->summaries;
-    return summaries[ir_callee(call)->id].component == summaries[call->block->function->id].component;
-}
-
-/* Whether only other units, or calls through pointers, can start it. */
-static bool is_root(const journal *kept, const ir_function *function)
-{
-    VEC_EACH(call, kept->graph->summaries[function->id].callers)
-        if (!is_inner_call(kept, call))
-            return false;
-    return is_own(function);
-}
-
-static double runs_of(journal *kept, const ir_block *block);
-
-static double calls_of(journal *kept, const ir_function *function)
-{
-    if (kept->calls[function->id] < 0) {
-        double calls = is_root(kept, function);
-        VEC_EACH(call, kept->graph->summaries[function->id].callers)
-            calls += is_inner_call(kept, call) ? 0 : runs_of(kept, call->block);
-        kept->calls[function->id] = MIN(calls, MOST_CALLS);
-    }
-    return kept->calls[function->id];
-}
-
-static double runs_of(journal *kept, const ir_block *block)
-{
-    if (block->count >= 0)
-        return (double)block->count;
-    return calls_of(kept, block->function) * cost_frequency(kept->costs, block, NULL);
 }
 
 /* Sites. */
@@ -95,44 +60,48 @@ static void add_timing(journal *kept, json_t *entry, site_subject what)
     double each = (loop ? cost_of_loop(kept->costs, loop) : cost_of_stmt(kept->costs, what.call)).typical;
     double iterations = loop ? cost_iterations(kept->costs, loop) : 1;
     ir_timing measured = subject_timing(what);
-    double runs = measured.runs > 0 ? measured.runs
-                                    : runs_of(kept, loop ? loop->header : what.call->block) / iterations;
+    double runs = measured.runs > 0
+                      ? measured.runs
+                      : nesting_runs(kept->nested, loop ? loop->header : what.call->block) / iterations;
     iterations = loop ? cost_completed_iterations(kept->costs, loop) : 1;
     json_object_update_new(entry, json_pack("{sf sf sf sb so}", "runs", runs, "iterations", iterations,
                                             "time_ns", each, "measured", measured.runs > 0, "cpu_ns",
                                             measured.runs > 0 ? json_real(measured.cpu_ns) : json_null()));
 }
 
-/* What the program does between starting a task early and needing it, as a multiple of the task. */
-static double lead_of(const plan *site)
+static bool is_early(const plan *site)
 {
-    double own = 0, before = 0;
-    VEC_EACH(stmt, site->area->stmts)
-        *(plan_role(site, stmt)->stretch ? &own : &before) += plan_weight(site, stmt);
-    return own > 0 ? before / own : 0;
+    return site && !site->area->loop && !site->forks;
 }
 
-/* The earlier tasks that are started within that same stretch. */
-static int overlaps_of(const journal *kept, const plan *site)
+static double weigh(const plan *site, bool of_task)
 {
-    int overlaps = 0;
-    VEC_EACH(other, kept->early)
-        overlaps += other->area->function == site->area->function &&
-                    scope_has(site->area, other->segments.at[0]->first);
+    double weight = 0;
+    VEC_EACH(stmt, site->area->stmts)
+        weight += (plan_role(site, stmt)->stretch != NULL) == of_task ? plan_weight(site, stmt) : 0;
+    return weight;
+}
+
+/* The other early starts within the work that one overlaps, as multiples of its own task. */
+static json_t *list_overlaps(const journal *kept, const plan *site, double own)
+{
+    json_t *overlaps = json_array();
+    VEC_EACH(other, kept->decisions)
+        if (own > 0 && is_early(other.site) && other.site->area->function == site->area->function &&
+            scope_has(site->area, other.site->segments.at[0]->first))
+            json_array_append_new(overlaps, json_real(weigh(other.site, true) / own));
     return overlaps;
 }
 
-static json_t *describe_plan(journal *kept, const plan *site)
+static json_t *describe_plan(const journal *kept, const plan *site)
 {
     const char *shape = site->area->loop ? "loop" : site->forks ? "recursion" : "early";
-    bool is_early = !site->area->loop && !site->forks;
-    int overlaps = is_early ? overlaps_of(kept, site) : 0;
-    if (is_early)
-        VEC_PUSH(kept->graph->unit->memory, kept->early, site);
-    return json_pack(
-        "{so so ss sf sf si si}", "name", json_text(site->name), "pattern", json_text(site->pattern), "shape",
-        shape, "serial", site->work > 0 ? MIN(site->serial / site->work, 1) : 0.0, "lead",
-        is_early ? lead_of(site) : 0.0, "overlaps", overlaps, "checks", (int)site->tables->checks.count);
+    double own = is_early(site) ? weigh(site, true) : 0;
+    return json_pack("{so so ss sf sf so si}", "name", json_text(site->name), "pattern",
+                     json_text(site->pattern), "shape", shape, "serial",
+                     site->work > 0 ? MIN(site->serial / site->work, 1) : 0.0, "lead",
+                     own > 0 ? weigh(site, false) / own : 0.0, "overlaps", list_overlaps(kept, site, own),
+                     "checks", (int)site->tables->checks.count);
 }
 
 /* The planner puts its advice after a semicolon. */
@@ -153,6 +122,10 @@ void journal_add(journal *kept, const plan *site, const ir_stmt *at, const char 
 {
     if (!kept || at->block->function->traits & IR_BORROWED)
         return;
+    /* A call of a recursion is tried in two ways. */
+    VEC_EACH(earlier, kept->decisions)
+        if (reason && !earlier.site && earlier.at == at)
+            return;
     site_subject what = subject_of(site, at);
     json_t *entry = json_pack("{so so so so so so}", "place", json_place(place_of(at)), "function",
                               json_text(at->block->function->name), "subject",
@@ -161,6 +134,17 @@ void journal_add(journal *kept, const plan *site, const ir_stmt *at, const char 
                               reason ? describe_refusal(reason) : json_null(), "graph", sketch_site(site));
     add_timing(kept, entry, what);
     json_array_append_new(kept->sites, entry);
+    VEC_PUSH(kept->graph->unit->memory, kept->decisions, (decision){reason ? NULL : site, at});
+    if (!reason)
+        nesting_add(kept->nested, site);
+}
+
+static void add_nesting(journal *kept)
+{
+    VEC_EACH(one, kept->decisions)
+        json_object_set_new(
+            json_array_get(kept->sites, one_index), "nested",
+            json_real(nesting_part_in_tasks(kept->nested, one.at, one.site, one.site != NULL)));
 }
 
 /* The unit. */
@@ -197,10 +181,10 @@ static json_t *list_roots(journal *kept)
 {
     json_t *roots = json_array();
     VEC_EACH(function, kept->graph->unit->functions)
-        if (is_root(kept, function))
+        if (is_own(function) && nesting_is_root(kept->nested, function))
             json_array_append_new(roots,
                                   json_pack("{so sf}", "symbol", json_text(function->symbol), "time_ns",
-                                            runs_of(kept, function->blocks.at[0]) *
+                                            nesting_runs(kept->nested, function->blocks.at[0]) *
                                                 cost_of_function(kept->costs, function).typical));
     return roots;
 }
@@ -251,6 +235,7 @@ void journal_write(journal *kept, const race_findings *races, remarks *said)
     if (!kept)
         return;
     const ir_unit *unit = kept->graph->unit;
+    add_nesting(kept);
     g_autofree char *source = g_canonicalize_filename(unit->file, NULL);
     json_auto_t *report = json_pack(
         "{ss si so sb sf so so so sO so so}", "format", REPORT_FORMAT, "version", REPORT_VERSION, "unit",

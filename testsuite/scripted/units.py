@@ -125,8 +125,8 @@ def test_an_edited_unit_is_not_trusted(context: Context) -> None:
     project.build("-fprofile-use")
     project.check("fill")
     (project.folder / "lib/step.c").write_text(COUNTING_STEP)
-    for flags in (["-fprofile-use", "-Wno-coverage-mismatch"], []):
-        project.compile("lib/step.c", *flags)
+    for flags in ("-fprofile-use -Wno-coverage-mismatch", ""):
+        project.compile("lib/step.c", *flags.split())
         project.link()
         project.check()
     (project.folder / "lib/step.c").write_text(STEP)
@@ -203,8 +203,15 @@ def test_interposable_functions_in_one_stage(context: Context) -> None:
     project = Project(context, {"library.c": library}, "-fPIC")
     project.compile("library.c")
     project.driver("-shared", "library.c.o", "-o", "libweigh.so")
-    for own, shared in (("", ["fill"]), (COUNTING_STEP, [])):
+    for own, shared in (("", "fill"), (COUNTING_STEP, "")):
         (project.folder / "main.c").write_text(own + "int run(void); int main(void) { run(); }")
         project.driver("main.c", "libweigh.so", "-Wl,-rpath,$ORIGIN", "-o", "app")
         project.driver("-shared", "library.c", "-o", "libplain.so")
-        project.check(*shared, plain=["main.c", "libplain.so", "-Wl,-rpath,$ORIGIN"])
+        project.check(*shared.split(), plain=["main.c", "libplain.so", "-Wl,-rpath,$ORIGIN"])
+
+
+def test_make_learns_of_the_profile(context: Context) -> None:
+    project = three_units(context)
+    project.train()
+    project.compile("main.c", "-fprofile-use", "-MD", "-MF", "main.d")
+    require("main.c.partime" in (project.folder / "main.d").read_text(), "it is not a dependency")

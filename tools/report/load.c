@@ -57,13 +57,13 @@ static void load_site(loader *state, json_t *value)
     site *one = g_new0(site, 1);
     json_t *plan = NULL, *refusal = NULL;
     one->where = read_place(state->path, value);
-    unpack(state->path, value, "{ss ss sF sF sF so so so}", "function", &one->function, "subject",
+    unpack(state->path, value, "{ss ss sF sF sF sF so so so}", "function", &one->function, "subject",
            &one->subject, "runs", &one->runs, "iterations", &one->iterations, "time_ns", &one->time_ns,
-           "plan", &plan, "refusal", &refusal, "graph", &one->graph);
+           "nested", &one->nested, "plan", &plan, "refusal", &refusal, "graph", &one->graph);
     if (json_is_null(plan))
         unpack(state->path, refusal, "{ss}", "reason", &one->reason);
     else
-        unpack(state->path, plan, "{ss ss ss sF sF si}", "name", &one->name, "pattern", &one->pattern,
+        unpack(state->path, plan, "{ss ss ss sF sF so}", "name", &one->name, "pattern", &one->pattern,
                "shape", &one->shape, "serial", &one->serial, "lead", &one->lead, "overlaps", &one->overlaps);
     one->edit = json_string_value(json_object_get(refusal, "edit"));
     g_ptr_array_add(state->all->sites, one);
@@ -143,12 +143,22 @@ static void load_site_stats(loader *state, json_t *value)
            &stats.runs, "parallel_runs", &stats.parallel_runs, "guard_failures", &stats.guard_failures,
            "time_ns", &stats.time_ns, "work_ns", &stats.work_ns);
     /* Sites in one macro share a name, so each entry goes to the first that has none yet. */
+    site *last = NULL;
     for (guint i = 0; i < state->all->sites->len; i++) {
         site *one = state->all->sites->pdata[i];
-        if (g_strcmp0(one->name, name) == 0 && g_str_equal(one->pattern, pattern) && one->stats.runs == 0) {
+        if (g_strcmp0(one->name, name) != 0 || !g_str_equal(one->pattern, pattern))
+            continue;
+        if (one->stats.runs == 0) {
             one->stats = stats;
             return;
         }
+        last = one;
+    }
+    /* A reordered nest has an entry for its guard, and then one for each parallel step. */
+    if (last) {
+        last->stats.work_ns += stats.work_ns;
+        last->stats.parallel_runs =
+            MAX(last->stats.parallel_runs, MIN(last->stats.runs, stats.parallel_runs));
     }
 }
 

@@ -1,13 +1,32 @@
-/* What a site would win on some number of cores. Memory bandwidth and the runtime's own costs are left out.
- */
+/* What sites would win on some number of cores. Memory bandwidth and uneven tasks are left out. */
 #include "tools/report/report.h"
 
 #include "plan/saving.h"
 
-/* Samples can overshoot. */
+/* What runs inside another site's tasks is that site's. Samples can overshoot. */
 double site_share(const report *all, const site *one)
 {
-    return all->program_ns > 0 ? fmin(one->runs * one->time_ns / all->program_ns, 1) : 0;
+    return all->program_ns > 0 ? fmin(one->runs * one->time_ns * (1 - one->nested) / all->program_ns, 1) : 0;
+}
+
+/* Plays an early start through, after those that it overlaps. Each goes to the first free worker, unless the
+   program needs it before one is free. Times are multiples of its own. */
+static double early_time_left(const site *one, int cores)
+{
+    size_t earlier = json_array_size(one->overlaps), workers = MIN((size_t)cores - 1, earlier + 1);
+    g_autofree double *free_at = g_new0(double, workers);
+    double now = one->lead, left = 1;
+    for (size_t i = 0; i < earlier; i++)
+        now -= json_number_value(json_array_get(one->overlaps, i));
+    for (size_t i = 0; i <= earlier; i++) {
+        double length = i < earlier ? json_number_value(json_array_get(one->overlaps, i)) : 1,
+               *first = free_at;
+        for (size_t worker = 1; worker < workers; worker++)
+            first = free_at[worker] < *first ? &free_at[worker] : first;
+        left = *first < now ? fmax((*first += length) - now, 0) : length;
+        now += left;
+    }
+    return left;
 }
 
 /* The part of its own time for which the program still waits. */
@@ -15,12 +34,20 @@ static double time_left(const site *one, int cores)
 {
     if (!one->shape || cores == 1)
         return 1;
-    if (g_str_equal(one->shape, "recursion"))
-        return 1.0 / cores;
-    if (g_str_equal(one->shape, "loop"))
-        return loop_time_left(one->serial, one->iterations, cores);
-    /* An early start hides behind the work before it, unless that work has filled every core. */
-    return (one->overlaps + 1) % cores == 0 ? 1 : fmax(1 - one->lead, 0);
+    double left = g_str_equal(one->shape, "recursion") ? 1.0 / cores
+                  : g_str_equal(one->shape, "loop")    ? loop_time_left(one->serial, one->iterations, cores)
+                                                       : early_time_left(one, cores);
+    return fmin(left + LAUNCH_NS / fmax(one->time_ns, 1), 1);
+}
+
+static double saving(const report *all, const site *one, int cores)
+{
+    return site_share(all, one) * (1 - time_left(one, cores));
+}
+
+static double gain_of(double saved, int cores)
+{
+    return 1 / fmax(1 - saved, 1.0 / cores);
 }
 
 double site_speedup(const site *one, int cores)
@@ -31,8 +58,15 @@ double site_speedup(const site *one, int cores)
 
 double program_gain(const report *all, const site *one, int cores)
 {
-    double saved = site_share(all, one) * (1 - time_left(one, cores));
-    return 1 / fmax(1 - saved, 1.0 / cores);
+    return gain_of(saving(all, one, cores), cores);
+}
+
+double total_gain(const report *all, int cores)
+{
+    double saved = 0;
+    for (guint i = 0; i < all->sites->len; i++)
+        saved += saving(all, all->sites->pdata[i], cores);
+    return gain_of(saved, cores);
 }
 
 static int by_worth(const void *first, const void *second, void *context)

@@ -18,10 +18,10 @@ typedef struct {
 typedef struct {
     place where;
     const char *function, *subject;
-    double runs, iterations, time_ns;
+    double runs, iterations, time_ns, nested;
     const char *name, *pattern, *shape; /* NULL if it was refused */
     double serial, lead;
-    int overlaps;
+    json_t *overlaps;
     const char *reason, *edit; /* the first is NULL if it runs in parallel */
     json_t *graph;
     site_stats stats; /* zeroes if PAR_STATS does not list it */
@@ -62,6 +62,8 @@ double site_share(const report *all, const site *one);
 /* How many times faster the site itself gets, and the whole program by this site alone. */
 double site_speedup(const site *one, int cores);
 double program_gain(const report *all, const site *one, int cores);
+/* The same by all sites together. */
+double total_gain(const report *all, int cores);
 void rank_sites(report *all);
 
 /* sources.c. The lines of a file as UTF-8, or NULL if it cannot be read. */

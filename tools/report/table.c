@@ -15,12 +15,32 @@ char *describe_site(const report *all, const site *one)
                            100 * site_share(all, one));
 }
 
+/* This machine's, and then the two others unless they are the same. Ends with 0. */
+static void list_cores(const report *all, int cores[static 4])
+{
+    static const int others[] = {8, 64};
+    *cores++ = all->cores;
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (others[i] != all->cores)
+            *cores++ = others[i];
+    *cores = 0;
+}
+
 char *describe_basis(const report *all)
 {
+    GString *text = g_string_new("");
     if (all->measured_units == all->units)
-        return g_strdup_printf("Times are measured: %.4g ms in the profile.", all->program_ns / 1e6);
-    return g_strdup_printf("Times are guessed in %d of %d units; -fprofile-use would measure them.",
-                           all->units - all->measured_units, all->units);
+        g_string_printf(text, "Times are measured: %.4g ms in the profile.", all->program_ns / 1e6);
+    else
+        g_string_printf(text, "Times are guessed in %d of %d units; -fprofile-use would measure them.",
+                        all->units - all->measured_units, all->units);
+    int cores[4];
+    list_cores(all, cores);
+    for (const int *count = cores; *count; count++)
+        g_string_append_printf(
+            text, count == cores ? " All sites together gain %.2fx at %d cores" : ", %.2fx at %d",
+            total_gain(all, *count), *count);
+    return g_string_free(g_string_append_c(text, '.'), false);
 }
 
 bool is_hot(const report *all, const site *one)
@@ -51,17 +71,6 @@ G_GNUC_PRINTF(2, 3) static void add_cell(GPtrArray *row, const char *format, ...
     va_start(arguments, format);
     g_ptr_array_add(row, g_strdup_vprintf(format, arguments));
     va_end(arguments);
-}
-
-/* This machine's, and then the two others unless they are the same. Ends with 0. */
-static void list_cores(const report *all, int cores[static 4])
-{
-    static const int others[] = {8, 64};
-    *cores++ = all->cores;
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (others[i] != all->cores)
-            *cores++ = others[i];
-    *cores = 0;
 }
 
 static void add_headings(const report *all, GPtrArray *row, const int *cores)
