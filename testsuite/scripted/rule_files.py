@@ -90,6 +90,8 @@ def test_conflicts_name_both_rules(context: Context) -> None:
 
 def test_mistakes(context: Context) -> None:
     for body, parts in {"match (c:call) aply time(c)": ["r0.rules:1:26", "expected", "'apply'", "^"],
+                        'match (c:call) where c.name matches "(" apply time(c)': [":1:47", "regular expr"],
+                        "match (c:call) apply computes(c, 5)": ["expected a duration"],
                         'match (c:call "half") apply before(c, "show", c.result)': ["'result'"],
                         'match (c:call "half") apply before(c, "show", c.argument(2))': ["scalar"]}.items():
         require_error(compile_only(context, HOOKS, rule_flags(context, body)), *parts)

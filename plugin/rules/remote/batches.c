@@ -24,6 +24,8 @@
 
 /* A scout that has guessed sends this many calls at first, and twice as many each time after. */
 enum { FIRST_GUESSED = 4, WIDEST_WINDOW = 1 << 16 };
+/* A scout has a way in for each of its calls, and GCC takes long over many. */
+enum { LARGEST_GROUP = 32 };
 
 typedef struct {
     const route *path;
@@ -184,7 +186,8 @@ void batches_write(action_site *site)
         if (!send)
             continue;
         uint32_t group = 0;
-        while (group < groups.count && !is_alike(groups.at[group].at[0], send))
+        while (group < groups.count &&
+               (groups.at[group].count == LARGEST_GROUP || !is_alike(groups.at[group].at[0], send)))
             group++;
         if (group == groups.count)
             VEC_PUSH(site->memory, groups, (applications){0});

@@ -245,6 +245,20 @@ static void write_block(scout_writer *out, const ir_block *block)
 
 /* Inputs: the addresses of the locals, and then the values that exist at the first send. */
 
+/* Whether a value that exists at `start` may be used after it. A reply is also used through its copies. */
+static bool outlives(const ir_value *value, const ir_stmt *start)
+{
+    const ir_loop *home = value->definition ? value->definition->block->loop : NULL;
+    VEC_EACH(use, value->uses) {
+        if (use->id >= start->id || (start->block->loop && (use->op == IR_PHI || use->block->loop != home)))
+            return true;
+        bool copies = (use->op == IR_COPY || use->op == IR_CONVERT) && use->args.at[0].kind == IR_VALUE;
+        if (copies && use->dest.type.kind == IR_POINTER && ir_result(use) && outlives(ir_result(use), start))
+            return true;
+    }
+    return false;
+}
+
 static bool is_input(const route *path, const ir_value *value, const ir_stmt *start)
 {
     const ir_stmt *definition = value->definition;
@@ -253,13 +267,7 @@ static bool is_input(const route *path, const ir_value *value, const ir_stmt *st
     if (!definition)
         return value->parameter >= 0 || value == path->function->chain ||
                value == path->function->result_slot;
-    if (definition == start || !ir_stmt_dominates(definition, start))
-        return false;
-    VEC_EACH(use, value->uses)
-        if (use->block != definition->block || use->op == IR_PHI || use->block != start->block ||
-            use->id >= start->id)
-            return true;
-    return route_is_reply(path, value);
+    return definition != start && ir_stmt_dominates(definition, start) && outlives(value, start);
 }
 
 /* Stores the values in the function, or loads them in the scout. Returns the size of all the inputs. */
