@@ -44,6 +44,11 @@ typedef enum {
     PAR_FENCE      /* no copy: the window gives the extent over the whole batch, for reads to stay out of */
 } par_treatment;
 
+static inline int par_is_validated(par_treatment treatment)
+{
+    return treatment == PAR_VALIDATED || treatment == PAR_TRACKED;
+}
+
 typedef struct {
     uint8_t treatment; /* par_treatment */
     uint8_t width;
@@ -105,6 +110,7 @@ typedef struct {
     int64_t least_cost, skip;
     void *record; /* the runtime's own */
     const char *name, *pattern;
+    const char *locations;    /* a line naming each region, if any is validated; else NULL */
     void (*head)(void *task); /* may be NULL */
     void (*body)(void *task);
     /* The site runs only if each of these is the system library's own. */

@@ -33,7 +33,7 @@ typedef struct task task;
 typedef struct thread thread;
 
 typedef struct {
-    uint64_t runs, parallel_runs, tasks, tasks_elsewhere, guard_failures, bails, retries;
+    uint64_t runs, parallel_runs, tasks, tasks_elsewhere, guard_failures, bails, commits, retries;
     uint64_t time_ns, work_ns, span_ns;
     uint64_t conflicts[PAR_MAX_REGIONS]; /* the retries that each region caused */
 } tally;

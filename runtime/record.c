@@ -30,6 +30,7 @@ static void free_record(record *unused)
 {
     free((char *)unused->site.name);
     free((char *)unused->site.pattern);
+    free((char *)unused->site.locations);
     free(unused);
 }
 
@@ -41,7 +42,8 @@ static record *make_record(const par_site *site)
     made->site = *site;
     made->site.name = strdup(site->name);
     made->site.pattern = strdup(site->pattern);
-    if (!made->site.name || !made->site.pattern) {
+    made->site.locations = strdup(site->locations ? site->locations : "");
+    if (!made->site.name || !made->site.pattern || !made->site.locations) {
         free_record(made);
         return NULL;
     }
@@ -83,8 +85,8 @@ static const struct {
     size_t offset;
 } counters[] = {
     {COUNTER(runs)},           {COUNTER(parallel_runs)}, {COUNTER(tasks)},   {COUNTER(tasks_elsewhere)},
-    {COUNTER(guard_failures)}, {COUNTER(bails)},         {COUNTER(retries)}, {COUNTER(time_ns)},
-    {COUNTER(work_ns)},        {COUNTER(span_ns)}};
+    {COUNTER(guard_failures)}, {COUNTER(bails)},         {COUNTER(commits)}, {COUNTER(retries)},
+    {COUNTER(time_ns)},        {COUNTER(work_ns)},       {COUNTER(span_ns)}};
 
 static uint64_t *counter(tally *counts, size_t index)
 {
@@ -95,15 +97,29 @@ void record_count(record *site, tally *counts)
 {
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         *counter(&site->tally, i) += *counter(counts, i);
+    for (unsigned r = 0; r < site->site.region_count; r++)
+        site->tally.conflicts[r] += counts->conflicts[r];
     *counts = (tally){0};
 }
 
-static void write_string(FILE *file, const char *before, const char *text)
+static void write_string(FILE *file, const char *before, const char *text, const char *stops)
 {
     (void)fprintf(file, "%s\"", before);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+    for (const unsigned char *at = (const unsigned char *)text; !strchr(stops, *at); at++)
         (void)fprintf(file, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
     (void)fputc('"', file);
+}
+
+static void write_worst_location(FILE *file, const record *site, const tally *counts)
+{
+    const char *worst = NULL, *line = site->site.locations;
+    uint64_t most_conflicts = 0;
+    for (unsigned r = 0; *line && r < site->site.region_count; r++, line = strchr(line, '\n') + 1) {
+        worst = counts->conflicts[r] > most_conflicts ? line : worst;
+        most_conflicts = most(most_conflicts, counts->conflicts[r]);
+    }
+    if (worst)
+        write_string(file, ",\"most_conflicts\":", worst, "\n");
 }
 
 static void write_site(FILE *file, record *site)
@@ -111,8 +127,9 @@ static void write_site(FILE *file, record *site)
     latch_take(&site->lock);
     tally counts = site->tally;
     latch_drop(&site->lock);
-    write_string(file, "\n{\"site\":", site->site.name);
-    write_string(file, ",\"pattern\":", site->site.pattern);
+    write_string(file, "\n{\"site\":", site->site.name, "");
+    write_string(file, ",\"pattern\":", site->site.pattern, "");
+    write_worst_location(file, site, &counts);
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         (void)fprintf(file, ",\"%s\":%" PRIu64, counters[i].name, *counter(&counts, i));
     (void)fputs(site->next ? "}," : "}", file);
@@ -124,7 +141,7 @@ void record_write_statistics(void)
     if (!file)
         return;
     (void)fprintf(file, "{\"version\":1,\"threads\":%u", pool_threads());
-    write_string(file, ",\"pool\":", pool_status());
+    write_string(file, ",\"pool\":", pool_status(), "");
     (void)fputs(",\"sites\":[", file);
     latch_take(&lock);
     for (record *each = records; each; each = each->next)

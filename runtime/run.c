@@ -299,6 +299,7 @@ static void count_task(task *job)
 {
     par_run *run = job->run;
     run->tally.tasks++;
+    run->tally.commits += run_validates(run);
     run->tally.tasks_elsewhere += job->elsewhere;
     run->tally.work_ns += job->work_ns;
     if (run->flags & PAR_FORKS) {

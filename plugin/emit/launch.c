@@ -3,6 +3,7 @@
 #include "emit/library_calls.h"
 #include "ir/query.h"
 #include "plan/estimate.h"
+#include "plan/explain.h"
 
 #include <string.h>
 
@@ -79,6 +80,20 @@ static void attach(site_writer *owner, size_t field, const void *items, size_t s
                        ir_address(draft_data(owner->code, "par_table", items, size), 0));
 }
 
+static void name_locations(site_writer *owner)
+{
+    const plan *site = owner->site;
+    const char *lines = "";
+    bool validates = false;
+    VEC_EACH(region, site->regions)
+        validates |= par_is_validated(region.treatment);
+    for (uint32_t r = 0; validates && r < site->regions.count; r++)
+        lines = arena_printf(site->area->memory, "%s%s\n", lines, explain_region(site, r));
+    if (validates)
+        draft_relocate(owner->code, owner->description, SITE_FIELD(locations),
+                       draft_string(owner->code, lines));
+}
+
 static void describe(site_writer *owner)
 {
     const plan *site = owner->site;
@@ -107,6 +122,7 @@ static void describe(site_writer *owner)
 
     draft_relocate(code, owner->description, SITE_FIELD(name), draft_string(code, site->name));
     draft_relocate(code, owner->description, SITE_FIELD(pattern), draft_string(code, site->pattern));
+    name_locations(owner);
     draft_relocate(code, owner->description, SITE_FIELD(body), owner->body);
     if (owner->head.kind != IR_NONE)
         draft_relocate(code, owner->description, SITE_FIELD(head), owner->head);
@@ -132,10 +148,7 @@ static void write_gate(writer *out, draft_block *declined)
         write_if(out, estimate, IR_LT, draft_load(out->block, word_type(), site, SITE_FIELD(least_cost)),
                  DRAFT_LIKELY, declined);
     } else {
-        ir_operand left = draft_load(out->block, estimate_type(), site, SITE_FIELD(skip));
-        left = draft_compute(out->block, IR_SUB, estimate_type(), left, ir_int(estimate_type(), 1));
-        draft_store(out->block, site, SITE_FIELD(skip), left);
-        write_if(out, left, IR_GE, ir_int(estimate_type(), 0), DRAFT_LIKELY, declined);
+        write_countdown(out, site, SITE_FIELD(skip), declined);
     }
 }
 

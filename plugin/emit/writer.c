@@ -82,6 +82,15 @@ ir_operand write_runtime_call(writer *out, size_t entry, ir_type result, const i
                       count, traits);
 }
 
+void write_countdown(writer *out, ir_operand address, int64_t offset, draft_block *skipped)
+{
+    ir_type count = ir_integer_type(64, true);
+    ir_operand left = draft_load(out->block, count, address, offset);
+    left = draft_compute(out->block, IR_SUB, count, left, ir_int(count, 1));
+    draft_store(out->block, address, offset, left);
+    write_if(out, left, IR_GE, ir_int(count, 0), DRAFT_LIKELY, skipped);
+}
+
 draft_block *write_bail_label(writer *out)
 {
     if (!out->bail) {

@@ -69,6 +69,8 @@ ir_operand write_wrapping(writer *out, ir_op op, ir_operand a, ir_operand b);
 ir_operand write_displaced(writer *out, ir_operand pointer, ir_operand bytes);
 ir_operand write_runtime_call(writer *out, size_t entry, ir_type result, const ir_operand *arguments,
                               size_t count);
+/* Takes one off a counter in memory, and goes to `skipped` unless that leaves it negative. */
+void write_countdown(writer *out, ir_operand address, int64_t offset, draft_block *skipped);
 draft_block *write_bail_label(writer *out);
 /* Gives the PHIs at the end of an edge their arguments, all at once. `wanted` may be NULL for all. */
 void write_phi_moves(writer *out, const ir_edge *edge, bool (*wanted)(const writer *, const ir_stmt *));

@@ -38,6 +38,16 @@ typedef struct {
     double runs, wall_ns, cpu_ns;
 } ir_timing;
 
+/* What a training run found of a loop: pairs of successive iterations that were watched, their accesses to
+   doubtful memory, and how many of the pairs met in each way. */
+typedef struct {
+    uint64_t pairs, accesses;
+    uint64_t conflicts;       /* the later read what the earlier had changed */
+    uint64_t write_conflicts; /* the later touched what the earlier had written */
+    uint64_t set_first, commuting, restored, same_value;
+    uint32_t worst_line; /* of the read in most conflicts, or 0 */
+} ir_mined;
+
 /* Booleans and enumerations are integers. Complex numbers, vectors and aggregates are "other". */
 typedef enum { IR_VOID, IR_INTEGER, IR_POINTER, IR_FLOAT, IR_OTHER } ir_type_kind;
 
@@ -215,6 +225,7 @@ struct ir_loop {
     ir_loops inner;
     ir_location location;
     ir_timing measured;
+    ir_mined mined;
 };
 
 typedef enum {

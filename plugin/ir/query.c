@@ -175,3 +175,9 @@ bool ir_mentions(const ir_stmt *stmt, ir_operand wanted)
     ir_visit_uses(stmt, notice_mention, &search);
     return search.found;
 }
+
+double ir_retry_rate(const ir_loop *loop)
+{
+    /* Half a conflict is added, since a few clean pairs prove little. */
+    return loop->mined.pairs ? ((double)loop->mined.conflicts + 0.5) / (double)(loop->mined.pairs + 1) : 1;
+}

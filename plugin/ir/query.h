@@ -19,6 +19,9 @@ bool ir_dominates(const ir_block *a, const ir_block *b);
 bool ir_stmt_dominates(const ir_stmt *a, const ir_stmt *b);
 bool ir_loop_contains(const ir_loop *loop, const ir_block *block);
 
+/* The share of its iterations that would run again if it were speculated on; 1 without training. */
+double ir_retry_rate(const ir_loop *loop);
+
 ir_stmt *ir_terminator(const ir_block *block);
 /* The first statement that is not a PHI. */
 ir_stmt *ir_first_stmt(const ir_block *block);

@@ -1,5 +1,5 @@
 /* Chooses the level of a loop nest to share. */
-#include "plan/chooser.h"
+#include "plan/choose_loops.h"
 
 #include "ir/query.h"
 #include "nests/nests.h"
@@ -83,6 +83,28 @@ static bool pays(const chooser *state, plan *site)
                                             : "its iterations are too short to be handed over in order");
 }
 
+plan *choose_as_if_speculating(const chooser *state, const ir_loop *loop)
+{
+    bool is_candidate = loop->entry && !(loop->header->function->traits & (IR_NO_PARALLELISE | IR_IRREGULAR));
+    plan *site = is_candidate && !plain_obstacle(state, loop) ? chooser_open(state, loop, NULL, NULL) : NULL;
+    if (!site)
+        return NULL;
+    site->allowed = (1U << ACTION_REORDER) - 1;
+    if (loop_plan(site) && pays(state, site))
+        return site;
+    arena_free(site->area->memory);
+    return NULL;
+}
+
+/* Follows the remark on the site itself. */
+static void remark_on_speculation(const chooser *state, const plan *site, const ir_stmt *at)
+{
+    arena *memory = state->graph->unit->memory;
+    if (site->needed & 1U << ACTION_SPECULATE)
+        VEC_PUSH(memory, *state->said,
+                 (remark){REMARK_OPTIMISED, at->block->function, at, explain_speculation(site)});
+}
+
 static double choose_inner(chooser *state, const ir_loop *loop)
 {
     double shared = 0;
@@ -144,6 +166,8 @@ double choose_loop(chooser *state, const ir_loop *loop)
     bool planned = site && loop_plan(site) && pays(state, site);
     if (planned && callees_do_better(state, site))
         planned = plan_refuse(site, "more is won inside the functions that it calls");
+    if (planned && chooser_saves_more_within(state, site, choose_inner))
+        planned = plan_refuse(site, "by the profile, sharing the work inside it saves more time");
     uint32_t earlier = choice->sites.count;
     double inside = !planned || (site->serial > negligible_serial * site->work && only_inner_work(site))
                         ? choose_inner(state, loop)
@@ -157,6 +181,7 @@ double choose_loop(chooser *state, const ir_loop *loop)
     }
     chooser_accept(state, site, at, pattern_of(choice->proposed, loop, site->needed),
                    "loop runs in parallel");
+    remark_on_speculation(state, site, at);
     /* Short iterations only pay if there are many, which nothing here can know. */
     double odds = site->work < 3 * cheap_iteration && !chooser_is_forced(state) ? 0.5 : 1;
     return site->serial < site->work ? odds * whole * (1 - site->serial / site->work) : 0;

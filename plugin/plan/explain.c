@@ -2,6 +2,8 @@
 
 #include "ir/query.h"
 
+#include <inttypes.h>
+
 enum { IN_ORDER = EFFECT_ORDERED | EFFECT_THREAD | EFFECT_INPUT | EFFECT_RANDOM };
 
 static const char *callee_name(const ir_stmt *call)
@@ -33,7 +35,7 @@ static const char *advice(const plan *site, conflict pair)
         return "; if it is scratch space, declare it inside the loop";
     return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
                ? ""
-               : "; if iterations rarely meet, mark the function parallelise to speculate";
+               : "; if iterations rarely meet, train a profile or mark the function parallelise";
 }
 
 const char *explain_conflict(const plan *site, conflict pair)
@@ -119,4 +121,51 @@ const char *explain_unbuffered(const plan *site, const site_access *write)
     return arena_printf(site->area->memory,
                         "it might have to be taken back, and %s has no bounds that would let it be buffered",
                         describe(site, write));
+}
+
+const char *explain_region(const plan *site, uint32_t region)
+{
+    const ir_unit *unit = site->area->function->unit;
+    VEC_EACH(made, site->facts->all) {
+        bool names_it =
+            made->writes && made->ref && unit->spell && site->handlings[made->id].region == (int)region;
+        const char *spelling = names_it ? unit->spell(unit, made->ref) : NULL;
+        if (spelling)
+            return spelling;
+    }
+    return "memory";
+}
+
+static const char *explain_training(arena *memory, ir_mined seen)
+{
+    const struct {
+        uint64_t pairs;
+        const char *name;
+    } sequences[] = {{seen.set_first, "set before use"},
+                     {seen.restored, "restored"},
+                     {seen.commuting, "commuting"},
+                     {seen.same_value, "the same value again"}};
+    const char *text = arena_printf(
+        memory, "; in training, %" PRIu64 " of %" PRIu64 " iterations would commit and %" PRIu64 " retry",
+        seen.pairs - seen.conflicts, seen.pairs, seen.conflicts);
+    if (seen.worst_line)
+        text = arena_printf(memory, "%s, most for the read at line %u", text, seen.worst_line);
+    text = arena_printf(memory, "%s; write sets would retry %" PRIu64, text, seen.write_conflicts);
+    for (size_t i = 0; i < sizeof sequences / sizeof *sequences; i++)
+        if (sequences[i].pairs)
+            text = arena_printf(memory, "%s, %s: %" PRIu64, text, sequences[i].name, sequences[i].pairs);
+    return text;
+}
+
+const char *explain_speculation(const plan *site)
+{
+    arena *memory = site->area->function->unit->memory;
+    const char *names = NULL;
+    VEC_EACH(region, site->regions)
+        if (par_is_validated(region.treatment))
+            names = arena_printf(memory, "%s%s'%s'", names ? names : "", names ? ", " : "",
+                                 explain_region(site, region_index));
+    ir_mined seen = site->area->loop->mined;
+    return arena_printf(memory, "each commit validates %s%s", names ? names : "memory",
+                        seen.pairs ? explain_training(memory, seen) : "");
 }

@@ -14,4 +14,9 @@ const char *explain_unbuffered(const plan *site, const site_access *write);
 const char *explain_fusion(const plan *site, const ir_stmt *source);
 const char *explain_object(const plan *site, const ir_object *object);
 
+/* The memory behind a region, such as "ctx->depth". */
+const char *explain_region(const plan *site, uint32_t region);
+/* What a site validates, and what training saw. */
+const char *explain_speculation(const plan *site);
+
 #endif

@@ -5,6 +5,8 @@
 #include "plan/scratch.h"
 #include "plan/updates.h"
 
+#include <math.h>
+
 /* Nanoseconds for a call of track(), and the share of an iteration that such calls may take. */
 static const double track_cost = 5, most_tracking = 0.3;
 
@@ -74,6 +76,14 @@ bool group_stands_still(const group *memory)
         if (member->bytes.address->varies || member->bytes.size->varies)
             return false;
     return true;
+}
+
+bool group_shuns_the_tail(const plan *site, const group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (member->top->block->loop != site->area->loop)
+            return site->allowed & 1U << ACTION_SPECULATE;
+    return false;
 }
 
 static void give_window(group *memory, par_treatment treatment, int64_t width)
@@ -238,6 +248,9 @@ bool group_try_validation(plan *site, group *memory)
     double tracking = 0;
     VEC_EACH(member, memory->members)
         tracking += track_cost * runs_of(site, member->at);
+    ir_mined seen = site->area->loop->mined;
+    if (seen.pairs)
+        tracking = fmin(tracking, track_cost * (double)seen.accesses / (double)seen.pairs);
     bool is_sparse = tracking <= most_tracking * site->work;
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);
@@ -252,5 +265,8 @@ bool group_try_validation(plan *site, group *memory)
     else if ((is_sparse || (site->flags & PAR_FORCED)) &&
              (may_guess || (may_copy && (starts_by_writing || looks_restored(site, memory)))))
         give_window(memory, PAR_TRACKED, 0);
+    /* A whole copy would differ every time in what the last iteration left, though none reads that. */
+    memory->is_lazy |=
+        memory->window.treatment == PAR_VALIDATED && starts_by_writing && 2 * seen.set_first > seen.pairs;
     return memory->kept == KEPT_IN_WINDOW;
 }

@@ -34,6 +34,9 @@ bool group_fits_window(const plan *site, const group *memory);
 /* Whether its extent is the same in every iteration. */
 bool group_stands_still(const group *memory);
 
+/* Whether it may be speculated on, and the tail would otherwise have to repeat an inner loop to touch it. */
+bool group_shuns_the_tail(const plan *site, const group *memory);
+
 /* Each of these sets the group's treatment if it applies. */
 bool group_try_sum(const plan *site, group *memory);
 bool group_try_scratch(plan *site, group *memory);

@@ -169,6 +169,11 @@ FACT(get_iterations)
     return number(cost_iterations(nodes->costs, subject->loop));
 }
 
+FACT(get_retry_rate)
+{
+    return number(ir_retry_rate(subject->loop));
+}
+
 FACT(is_marked)
 {
     return number((subject->function->traits & IR_PARALLELISE) != 0);
@@ -234,6 +239,7 @@ const rule_fact rule_facts[] = {
     {"estimate", NODE_CODE, TYPE_DURATION, get_estimate, 0},
     {"bounded", NODE_CODE, TYPE_TRUTH, is_bounded, 0},
     {"iterations", NODE_LOOP, TYPE_NUMBER, get_iterations, 0},
+    {"retry_rate", NODE_LOOP, TYPE_NUMBER, get_retry_rate, 0},
     {"carries_value", NODE_LOOP, TYPE_TRUTH, carries_value, 0},
     {"stores", NODE_LOOP, TYPE_TRUTH, may_store, 0},
     {"marked", NODE_ANY, TYPE_TRUTH, is_marked, 0},
