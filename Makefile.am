@@ -54,6 +54,7 @@ include plugin/nests/Makefile.inc
 include plugin/profile/Makefile.inc
 include plugin/report/Makefile.inc
 include plugin/summary/Makefile.inc
+include plugin/mining/Makefile.inc
 include plugin/gcc/Makefile.inc
 include timers/Makefile.inc
 include tools/report/Makefile.inc

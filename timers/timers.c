@@ -1,6 +1,7 @@
 /* Times every run of a long site, and a sample of the runs of a short one. */
 #include "timers/file.h"
 #include "timers/links.h"
+#include "timers/mining.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -93,4 +94,5 @@ static void stop(par_probe *probe, uint64_t wall, uint64_t cpu)
     POKE(probe->skip, (int64_t)stride - 1);
 }
 
-__attribute__((visibility("default"))) const par_timers par_timers_1 = {attach, start, now, stop};
+__attribute__((visibility("default")))
+const par_timers par_timers_1 = {attach, start, now, stop, mining_step, mining_leave, mining_observe};

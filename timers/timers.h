@@ -9,6 +9,7 @@
 #ifndef LIBPAR_TIMERS_TIMERS_H
 #define LIBPAR_TIMERS_TIMERS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Its number changes with anything in this header. */
@@ -34,7 +35,7 @@ typedef struct {
 } par_profile_entry;
 
 /* Threads share a probe without locks, as they do GCC's counters; a race only moves a sample. */
-typedef struct {
+typedef struct par_probe {
     int64_t skip; /* INT64_MAX until the unit is attached */
     uint64_t key;
     par_profile_entry *entry;
@@ -51,6 +52,12 @@ typedef struct {
     uint64_t (*start)(par_probe *probe);
     uint64_t (*now)(void);
     void (*stop)(par_probe *probe, uint64_t wall, uint64_t cpu);
+    /* See timers/mining.h. */
+    void (*step)(par_probe *row, uint64_t *watched, uint64_t bit);
+    void (*leave)(par_probe *row);
+    void (*observe)(const void *address, size_t size, uint32_t events, uint32_t line);
 } par_timers;
+
+extern const par_timers par_timers_1;
 
 #endif

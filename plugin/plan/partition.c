@@ -163,7 +163,7 @@ static void place_memory(splitter *split, group *memory)
     VEC_EACH(member, memory->members)
         if (member->writes)
             VEC_PUSH(site->area->memory, writers, member->top);
-    if (!must_order && !is_light(split, users) &&
+    if (!must_order && (!is_light(split, users) || group_shuns_the_tail(site, memory)) &&
         (goes_ahead(split, writers) || group_try_validation(site, memory)))
         return;
     memory->kept = KEPT_IN_ORDER;

@@ -3,6 +3,7 @@
 
 #include "emit/runtime.h"
 #include "ir/query.h"
+#include "mining/mining.h"
 #include "plan/cost.h"
 #include "profile/identity.h"
 
@@ -178,11 +179,15 @@ void profile_instrument(ir_unit *unit, const options *settings, const char *path
         if (is_timed(graph, costs, site))
             VEC_PUSH(unit->memory, timed, site);
 
+    const mining *mined = mining_choose(unit, all, &timed);
+
     runtime_link *link = runtime_link_new(code, unit->memory, settings->runtime_directory);
     runtime_link_retarget(link, PAR_TIMERS_SONAME, PAR_TIMERS_SYMBOL);
     ir_object *probes = write_probes(code, unit->memory, timed);
     VEC_EACH(site, timed)
-        write_timer(code, link, site, ir_address(probes, (int64_t)(site_index * sizeof(par_probe))));
+        if (site.loop || site.call)
+            write_timer(code, link, site, ir_address(probes, (int64_t)(site_index * sizeof(par_probe))));
+    mining_instrument(mined, code, link, probes);
 
     par_profile_header *header = ARENA_NEW(unit->memory, par_profile_header);
     *header = identify_unit(unit, timed);

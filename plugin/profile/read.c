@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "mining/mining.h"
 #include "profile/identity.h"
 
 #include <glib.h>
@@ -33,6 +34,8 @@ static void annotate(ir_unit *unit, const par_profile_header *header)
         g_hash_table_insert(by_key, &entries[i].key, &entries[i]);
     profile_sites sites = identify_sites(unit);
     VEC_EACH(site, sites) {
+        if (site.loop)
+            mining_read(site, by_key, entries, header->count);
         const par_profile_entry *entry = g_hash_table_lookup(by_key, &site.key);
         if (!entry || entry->runs == 0)
             continue;

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += plugin/mining/candidates.c
+libcore_la_SOURCES += plugin/mining/observers.c
+libcore_la_SOURCES += plugin/mining/read.c
