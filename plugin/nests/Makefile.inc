@@ -10,6 +10,7 @@ libcore_la_SOURCES += plugin/nests/nests.c
 libcore_la_SOURCES += plugin/nests/polyhedra.c
 libcore_la_SOURCES += plugin/nests/polynomial.c
 libcore_la_SOURCES += plugin/nests/reshape.c
+libcore_la_SOURCES += plugin/nests/scratch_rows.c
 libcore_la_SOURCES += plugin/nests/statements.c
 libcore_la_SOURCES += plugin/nests/values.c
 libcore_la_SOURCES += plugin/nests/write_kernel.c

@@ -235,14 +235,16 @@ static void expand(nest *model, array *cell, variables loops, const polynomial *
     for (int pass = 0; pass < 2; pass++) {
         EACH_VARIABLE(v, loops & (pass ? ~ONLY(inner) : ONLY(inner)))
         {
-            offset = poly_add(model->memory, offset, cell->copies * cell->size, places[v]);
+            offset = poly_add(model->memory, offset, cell->copies * cell->length * cell->size, places[v]);
             cell->copies *= sizes[v];
         }
     }
     VEC_EACH(each, model->statements)
         VEC_EACH(done, each->work)
             if (is_access(done) && done->at.in == cell)
-                done->at.offset = offset;
+                done->at.offset =
+                    poly_add(model->memory, offset, cell->size,
+                             done->at.subscripts.count ? done->at.subscripts.at[0] : (polynomial){0});
 }
 
 static int64_t expand_cells(nest *model, const group *all, variables loops, const polynomial *places,
@@ -253,7 +255,7 @@ static int64_t expand_cells(nest *model, const group *all, variables loops, cons
         if (!(loops & BELOW(cell->depth)) || !may_expand(model, all, cell))
             continue;
         expand(model, cell, loops, places, sizes, inner);
-        bytes += cell->copies * cell->size;
+        bytes += cell->copies * cell->length * cell->size;
     }
     return bytes;
 }

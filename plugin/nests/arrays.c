@@ -44,7 +44,16 @@ static array *array_at(nest *model, array_kind kind, variable base, int64_t size
     array *made = ARENA_NEW(model->memory, array);
     *made = (array){.kind = kind, .base = base, .size = size};
     VEC_PUSH(model->memory, model->arrays, made);
+    declare_stride(model, made, size);
     return made;
+}
+
+uint32_t place_of_array(const nest *model, const array *in)
+{
+    uint32_t place = 0;
+    while (model->arrays.at[place] != in)
+        place++;
+    return place;
 }
 
 bool find_reference(nest *model, polynomial address, int64_t size, reference *found)
@@ -76,13 +85,20 @@ static void add_stride(nest *model, array *in, monomial stride)
             stride.coefficient / LEAST_RATIO >= known.coefficient)
             continue;
         /* A diagonal's stride is a little off the rows', and less round. */
-        if (known.coefficient % stride.coefficient == 0 ||
-            (stride.coefficient % known.coefficient != 0 &&
-             __builtin_ctzll(stride.coefficient) > __builtin_ctzll(known.coefficient) && known_index > 0))
+        bool is_rounder = stride.coefficient % known.coefficient != 0 &&
+                          __builtin_ctzll(stride.coefficient) > __builtin_ctzll(known.coefficient);
+        if (known_index >= in->declared && (known.coefficient % stride.coefficient == 0 || is_rounder))
             in->strides.at[known_index] = stride;
         return;
     }
     VEC_PUSH(model->memory, in->strides, stride);
+}
+
+void declare_stride(nest *model, array *in, int64_t bytes)
+{
+    if (bytes >= in->size)
+        add_stride(model, in, (monomial){.coefficient = bytes});
+    in->declared = in->strides.count;
 }
 
 static int by_size(const void *left, const void *right)
@@ -95,7 +111,7 @@ static int by_size(const void *left, const void *right)
 
 static bool find_strides(nest *model, array *in, mentions all)
 {
-    VEC_PUSH(model->memory, in->strides, (monomial){.coefficient = in->size});
+
     VEC_EACH(use, all) {
         VEC_EACH(part, use.at->offset) {
             variable iterator = first_variable(monomial_variables(part) & ITERATORS);

@@ -1,13 +1,13 @@
 /* What the model takes for granted, as a footprint for the runtime's evaluator: no index wraps, subscripts
-   keep to their dimensions, and arrays are apart. The footprint's iterations are the rows that are written
-   through tables. Their number is unknown unless all else holds, and then the guard fails. */
+   keep to their dimensions, and arrays are apart. The footprint's iterations are classes of the rows that are
+   written through tables. Their number is unknown unless all else holds, and then the guard fails. */
 #include "nests/steps.h"
 
 #include "ir/query.h"
 #include "plan/estimate.h"
 
 /* With is_modest(), this keeps the arithmetic of loop bounds within 64 bits. */
-enum { BOUND_BITS = 41, MOST_SUBSCRIPTS = 6 };
+enum { BOUND_BITS = 41, MOST_SUBSCRIPTS = 6, ROW_CLASSES = 256 };
 
 typedef struct {
     const term *low, *high;
@@ -19,8 +19,14 @@ typedef struct {
 } extent;
 
 typedef struct {
+    const term *start, *last; /* where the first pointer is, and the number of the last */
+    span within;              /* each row */
+} row_table;
+
+typedef struct {
     nest *model;
     term_pool *pool;
+    guard *tables;
     VEC(const term *) conditions; /* each is 0 if it holds */
     VEC(extent) extents;
     const term *rows;
@@ -193,30 +199,56 @@ static void keep_to_dimensions(builder *state, const array *in, const interval *
     }
 }
 
-static void add_extent(builder *state, const array *of, const term *address, const term *size)
+static void add_extent(builder *state, const array *of, span bytes)
 {
-    VEC_PUSH(state->model->memory, state->extents, (extent){{address, size}, of});
+    VEC_PUSH(state->model->memory, state->extents, (extent){bytes, of});
 }
 
+/* The bytes in the rows first + stride * (0..steps), or none if `first` is past the last row. */
+static span some_rows(const builder *state, const array *in, row_table table, const term *first,
+                      int64_t stride, const term *steps)
+{
+    term_pool *pool = state->pool;
+    const term *left = term_binary(pool, PAR_SUB, table.last, first);
+    steps = term_binary(pool, PAR_MIN, steps,
+                        term_binary(pool, PAR_DIV, term_binary(pool, PAR_MAX, left, number(state, 0)),
+                                    number(state, stride)));
+    const term *row =
+        term_binary(pool, PAR_ADD, term_binary(pool, PAR_MIN, first, table.last),
+                    term_scale(pool, term_set(pool, PAR_BETWEEN, number(state, 0), steps), stride));
+    const term *start =
+        term_load(pool, term_binary(pool, PAR_ADD, table.start, term_scale(pool, row, in->row_stride)),
+                  ir_pointer_type());
+    return (span){
+        term_binary(pool, PAR_ADD, start, table.within.address),
+        term_binary(pool, PAR_MUL, table.within.size, is_positive(state, term_offset(pool, left, 1)))};
+}
+
+/* The evaluator compares only so many iterations, so each stands for several rows. Two rows differ in their
+   remainder or else in their quotient. */
 static void add_rows(builder *state, const array *in, interval rows, span within)
 {
     term_pool *pool = state->pool;
-    const term *last = width_of(pool, rows), *index = term_index(pool);
-    const term *table =
-        term_binary(pool, PAR_ADD, term_offset(pool, state->model->atoms[in->base].value, in->row_origin),
-                    term_scale(pool, rows.low, in->row_stride));
-    add_extent(state, NULL, table, term_offset(pool, term_scale(pool, last, in->row_stride), sizeof(void *)));
-    const term *row = in->is_written ? term_binary(pool, PAR_MIN, index, last)
-                                     : term_set(pool, PAR_BETWEEN, number(state, 0), last);
-    const term *start = term_load(
-        pool, term_binary(pool, PAR_ADD, table, term_scale(pool, row, in->row_stride)), ir_pointer_type());
-    if (in->is_written) {
-        const term *exists =
-            is_positive(state, term_offset(pool, term_binary(pool, PAR_SUB, last, index), 1));
-        within.size = term_binary(pool, PAR_MUL, within.size, exists);
-        state->rows = term_binary(pool, PAR_MAX, state->rows, term_offset(pool, last, 1));
+    const term *index = term_index(pool),
+               *base = term_offset(pool, state->model->atoms[in->base].value, in->row_origin);
+    row_table table = {term_binary(pool, PAR_ADD, base, term_scale(pool, rows.low, in->row_stride)),
+                       width_of(pool, rows), within};
+    add_extent(
+        state, NULL,
+        (span){table.start, term_offset(pool, term_scale(pool, table.last, in->row_stride), sizeof(void *))});
+    if (!in->is_written) {
+        add_extent(state, in, some_rows(state, in, table, number(state, 0), 1, table.last));
+        return;
     }
-    add_extent(state, in, term_binary(pool, PAR_ADD, start, within.address), within.size);
+    span by_remainder = some_rows(state, in, table, index, ROW_CLASSES, table.last);
+    span by_quotient =
+        some_rows(state, in, table, term_scale(pool, index, ROW_CLASSES), 1, number(state, ROW_CLASSES - 1));
+    add_extent(state, in, by_remainder);
+    guard_check(state->tables, by_remainder, by_remainder, PAR_APART_ACROSS);
+    guard_check(state->tables, by_quotient, by_quotient, PAR_APART_ACROSS);
+    state->rows =
+        term_binary(pool, PAR_MAX, state->rows,
+                    term_binary(pool, PAR_MIN, term_offset(pool, table.last, 1), number(state, ROW_CLASSES)));
 }
 
 static void add_array(builder *state, const array *in)
@@ -241,8 +273,9 @@ static void add_array(builder *state, const array *in)
     if (in->kind == ARRAY_ROWS)
         add_rows(state, in, ranges[in->strides.count], bytes);
     else
-        add_extent(state, in, term_binary(pool, PAR_ADD, state->model->atoms[in->base].value, bytes.address),
-                   bytes.size);
+        add_extent(state, in,
+                   (span){term_binary(pool, PAR_ADD, state->model->atoms[in->base].value, bytes.address),
+                          bytes.size});
 }
 
 /* Also gives those in the bounds of loops. */
@@ -264,23 +297,23 @@ static variables used_atoms(const nest *model, variables *bounding)
     return (used | *bounding) & ATOMS;
 }
 
-static void add_checks(const builder *state, guard *tables)
+static void add_checks(const builder *state)
 {
     VEC_EACH(written, state->extents) {
         if (!written.of || !written.of->is_written)
             continue;
-        if (written.of->kind == ARRAY_ROWS)
-            guard_check(tables, written.bytes, written.bytes, PAR_APART_ACROSS);
+
         VEC_EACH(other, state->extents)
             if (other_index != written_index)
-                guard_check(tables, written.bytes, other.bytes, PAR_APART);
+                guard_check(state->tables, written.bytes, other.bytes, PAR_APART);
     }
 }
 
 guard *build_guard(nest *model)
 {
-    builder state = {.model = model, .pool = model->pool, .rows = term_constant(model->pool, 1)};
     guard *tables = guard_new(model->memory, 0);
+    builder state = {
+        .model = model, .pool = model->pool, .tables = tables, .rows = term_constant(model->pool, 1)};
     variables bounding = 0, used = used_atoms(model, &bounding);
     for (variable v = FIRST_ATOM; v < model->atom_end; v++)
         VEC_PUSH(model->memory, model->atom_terms,
@@ -297,9 +330,9 @@ guard *build_guard(nest *model)
         trips = term_binary(model->pool, PAR_MAX, trips, condition);
     tables->trips = guard_term(tables, trips);
     VEC_EACH(source, tables->sources)
-        if (source->op == PAR_LOAD)
-            add_extent(&state, NULL, source->a, number(&state, source->bits / 8));
-    add_checks(&state, tables);
+        if (source->op == PAR_LOAD && term_fixed(source))
+            add_extent(&state, NULL, (span){source->a, number(&state, source->bits / 8)});
+    add_checks(&state);
     model->guarded_rows = state.rows;
     return guard_too_large(tables) || model->sets->gave_up ? NULL : tables;
 }

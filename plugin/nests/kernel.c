@@ -13,6 +13,9 @@ static const double arithmetic_latency = 3, division_latency = 13, forwarding_la
 /* For each cache line that a strided access meets, within a tile and without. */
 static const double tiled_line_cycles = 0.6, untiled_line_cycles = 4;
 
+/* For each byte that is used only once, whatever the order. */
+static const double streaming_cycles = 0.12;
+
 typedef enum { MOVES_NOT, MOVES_BY_ONE, MOVES_FAR, MOVES_TO_ROW } movement;
 
 typedef struct {
@@ -175,9 +178,8 @@ static double latency_of(const statement *each, const operation *done)
     VEC_EACH(next, each->work) {
         double *own = &longest[next_index];
         *own = next->kind == OPERATION_LOAD && writes(each, next->at.in) ? 0 : -HUGE_VAL;
-        for (uint32_t earlier = 0; earlier < next_index; earlier++)
-            VEC_EACH(operand, next->operands)
-                *own = operand == each->work.at[earlier] ? fmax(*own, longest[earlier]) : *own;
+        VEC_EACH(operand, next->operands)
+            *own = fmax(*own, longest[place_in_work(each, operand)]);
         *own += is_access(next)                      ? 0
                 : is_division(next) || is_call(next) ? division_latency
                 : next->type.kind == IR_FLOAT        ? arithmetic_latency
@@ -249,6 +251,18 @@ static double cycles_of(const study *seen, const kernel_shape *shape)
     return wasted * (pass / sum.lanes + entry) / sum.copies;
 }
 
+static double streaming_of(const study *seen)
+{
+    double bytes = 0;
+    VEC_EACH(flow, seen->accesses) {
+        bool is_reused = flow.done->at.in->kind == ARRAY_CELL ||
+                         (variables_moving(flow.done->at) & ITERATORS) != BELOW(seen->one->of->depth);
+
+        bytes += is_reused ? 0 : (double)flow.done->at.in->size;
+    }
+    return bytes * streaming_cycles;
+}
+
 /* More code must be worth it. */
 static void try_shape(study *seen, kernel_shape shape, kernel_shape *best)
 {
@@ -299,6 +313,7 @@ kernel_shape best_kernel(nest *model, const member *one, bool may_jam)
             try_jams(&seen, shape, most_copies, &best);
         }
     }
+    best.cycles += streaming_of(&seen);
     return best;
 }
 
@@ -312,5 +327,5 @@ double original_cycles(nest *model, const member *one)
         left &= ~ONLY(last_of(left));
     kernel_shape shape = {.order = {last_of(left)}, .jams = {1}, .count = 1};
     classify(&seen, &shape);
-    return cycles_of(&seen, &shape) / (left == one->open ? 1 : 2);
+    return cycles_of(&seen, &shape) / (left == one->open ? 1 : 2) + streaming_of(&seen);
 }

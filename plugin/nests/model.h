@@ -20,7 +20,7 @@ typedef struct {
 typedef enum {
     ARRAY_FLAT, /* at the atom `base` */
     ARRAY_ROWS, /* wherever the pointers in the table at `base` lead */
-    ARRAY_CELL  /* a scalar that passes between statements */
+    ARRAY_CELL  /* a scalar that passes between statements, or a scratch row */
 } array_kind;
 
 /* Different arrays share no byte that is written, and different subscripts mean different elements: the
@@ -31,9 +31,11 @@ typedef struct {
     int64_t size; /* of an element */
     bool is_written;
     polynomial origin;              /* the offset at which all subscripts are 0 */
+    uint32_t declared;              /* the first this many strides are not guesses */
     VEC(monomial) strides;          /* one for each subscript, in bytes */
     int64_t row_origin, row_stride; /* likewise within the table */
     uint8_t depth;                  /* a cell carries nothing along this many outer loops */
+    int64_t length;                 /* elements of a cell */
     int64_t copies;                 /* of a cell that is private to a tile, or 0 */
 } array;
 
@@ -175,6 +177,7 @@ bool follow_flow(nest *model, nest_flow *flow);
 
 /* statements.c */
 bool find_statements(nest *model, const nest_flow *flow);
+uint32_t place_in_work(const statement *each, const operation *done);
 bool touches(const statement *each, const array *in);
 bool writes(const statement *each, const array *in);
 
@@ -182,7 +185,10 @@ bool writes(const statement *each, const array *in);
 
 /* Names the array that an address lies in. All of the nest's addresses must have had their forms found. */
 bool find_reference(nest *model, polynomial address, int64_t size, reference *found);
+/* Prefers a stride that the source declares. */
+void declare_stride(nest *model, array *in, int64_t bytes);
 bool find_subscripts(nest *model);
+uint32_t place_of_array(const nest *model, const array *in);
 
 /* reshape.c */
 
@@ -190,6 +196,9 @@ bool find_subscripts(nest *model);
 void borrow_elements(nest *model);
 /* Splits statements around the iteration that writes what the others read. Says whether it did. */
 bool split_statements(nest *model);
+
+/* scratch_rows.c */
+void privatise_scratch_row(nest *model);
 
 /* dependences.c */
 

@@ -86,6 +86,7 @@ static guard *plan_nest(nest *model, prospects *outlook)
     if (!follow_flow(model, &flow) || !find_statements(model, &flow) || !find_subscripts(model))
         return NULL;
     borrow_elements(model);
+    privatise_scratch_row(model);
 
     outlook->shares_anew = split_statements(model);
     model->schedule = model->statements.count ? arrange(model, outlook) : NULL;

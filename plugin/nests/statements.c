@@ -125,7 +125,7 @@ static array *cell_of(cutter *state, const ir_stmt *stmt)
         return *cell;
     *cell = shared ? shared : ARENA_NEW(model->memory, array);
     if (!shared) {
-        **cell = (array){.kind = ARRAY_CELL, .size = stmt->dest.type.bytes, .is_written = true};
+        **cell = (array){.kind = ARRAY_CELL, .size = stmt->dest.type.bytes, .is_written = true, .length = 1};
         (*cell)->depth = depth_of(model, stmt->block->loop) - (stmt->block == stmt->block->loop->header);
         VEC_PUSH(model->memory, model->arrays, *cell);
     }
@@ -217,7 +217,7 @@ static void find_roots(cutter *state, const ir_stmt *stmt)
         cell_of(state, stmt);
 }
 
-static bool note_stores(nest *model)
+static bool find_arrays(nest *model)
 {
     polynomial address;
     VEC_EACH(block, model->loop->blocks)
@@ -226,15 +226,26 @@ static bool note_stores(nest *model)
                 return false;
     VEC_EACH(block, model->loop->blocks) {
         VEC_EACH(stmt, block->stmts) {
-            reference stored;
-            if (stmt->dest.kind != IR_MEMORY)
+            reference found;
+            if (!ref_of(stmt))
                 continue;
-            if (!locate(model, stmt, &stored))
+            if (!locate(model, stmt, &found))
                 return false;
-            stored.in->is_written = true;
+            found.in->is_written |= stmt->dest.kind == IR_MEMORY;
+            VEC_EACH(index, ref_of(stmt)->indices)
+                if (index.scale_by.kind == IR_NONE && index.index.kind == IR_VALUE)
+                    declare_stride(model, found.in, index.scale);
         }
     }
     return true;
+}
+
+uint32_t place_in_work(const statement *each, const operation *done)
+{
+    uint32_t place = 0;
+    while (each->work.at[place] != done)
+        place++;
+    return place;
 }
 
 bool touches(const statement *each, const array *in)
@@ -342,7 +353,7 @@ static void add_statements(nest *model, const stretch_of_code *code)
 bool find_statements(nest *model, const nest_flow *flow)
 {
     uint32_t values = model->loop->header->function->values.count;
-    cutter state = {model, flow, ARENA_ARRAY(model->memory, int8_t, values), !note_stores(model)};
+    cutter state = {model, flow, ARENA_ARRAY(model->memory, int8_t, values), !find_arrays(model)};
     model->cells = ARENA_ARRAY(model->memory, array *, values);
     VEC_EACH(block, model->loop->blocks)
         VEC_EACH(stmt, block->stmts)

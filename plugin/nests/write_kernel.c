@@ -169,10 +169,8 @@ static void write_instance(body_writer *body, uint32_t copy)
     ir_operand *results = ARENA_ARRAY(memory, ir_operand, work.count);
     VEC_EACH(done, work) {
         ir_operand *operands = ARENA_ARRAY(memory, ir_operand, done->operands.count);
-        for (uint32_t earlier = 0; earlier < done_index; earlier++)
-            VEC_EACH(operand, done->operands)
-                operands[operand_index] =
-                    operand == work.at[earlier] ? results[earlier] : operands[operand_index];
+        VEC_EACH(operand, done->operands)
+            operands[operand_index] = results[place_in_work(kernel->performs, operand)];
         results[done_index] = write_operation(body, done, operands, iterators);
     }
 }

@@ -23,21 +23,26 @@ static int64_t slot(uint32_t place)
     return place * (int64_t)sizeof(int64_t);
 }
 
+/* With NULL, the end of the frame. */
 static int64_t cell_slot(const nest_writer *to, const array *cell)
 {
-    uint32_t place = 0;
-    while (to->model->arrays.at[place] != cell)
-        place++;
-    return slot(VARIABLE_COUNT + to->givens.count + place);
+    int64_t offset = slot(VARIABLE_COUNT + to->givens.count);
+    VEC_EACH(earlier, to->model->arrays) {
+        if (earlier == cell)
+            break;
+        offset += earlier->copies ? 0 : slot_size(earlier->length * earlier->size);
+    }
+    return offset;
 }
 
 ir_operand cell_address(nest_writer *to, const array *cell)
 {
     if (!cell->copies)
         return draft_compute(to->out.block, IR_ADD, ir_pointer_type(), to->frame, word(cell_slot(to, cell)));
-    ir_operand *own = &to->cells[cell_slot(to, cell) / slot(1) - VARIABLE_COUNT - to->givens.count];
+    ir_operand *own = &to->cells[place_of_array(to->model, cell)];
     if (own->kind == IR_NONE)
-        *own = ir_address(draft_local(to->out.function, "par_cells", cell->copies * cell->size), 0);
+        *own = ir_address(
+            draft_local(to->out.function, "par_cells", cell->copies * cell->length * cell->size), 0);
     return *own;
 }
 
@@ -276,8 +281,7 @@ void nests_write_start(site_writer *owner)
     nest_writer to = {.out = {.owner = owner, .function = edit, .block = detour.enter},
                       .model = model,
                       .givens = givens_of(model)};
-    to.frame = ir_address(
-        draft_local(edit, "par_frame", slot(VARIABLE_COUNT + to.givens.count + model->arrays.count)), 0);
+    to.frame = ir_address(draft_local(edit, "par_frame", cell_slot(&to, NULL)), 0);
     nest_writer driver = new_function(&to, "par_nest", 0);
     write_step(&driver, model->schedule);
     draft_return(driver.out.block, NO_OPERAND);

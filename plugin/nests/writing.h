@@ -1,5 +1,5 @@
 /* The state of writing one of a nest's functions. They all take a frame, which the user's function fills:
-   a word for each variable, then one for each value from before the nest, then one for each shared cell. */
+   a word for each variable, then one for each value from before the nest, then the shared cells. */
 #ifndef LIBPAR_NESTS_WRITING_H
 #define LIBPAR_NESTS_WRITING_H
 

@@ -6,6 +6,7 @@ from generator.calls import calls, recursion
 from generator.floats import floats
 from generator.grammar import grown
 from generator.loops import loop
+from generator.nests import generate_nests
 from generator.pieces import MAX_COUNT, ROW_WIDTH
 
 PRELUDE = Path(__file__).with_name("prelude.h").read_text()
@@ -90,6 +91,8 @@ def kernel(rng: Random, name: str, last: bool) -> tuple[str, str]:
 
 
 def generate(seed: int) -> str:
+    if seed % 8 == 7:
+        return generate_nests(seed)
     rng = Random(seed)
     parts = [f"/* Generated from seed {seed}. */\n#define ELEMENT {rng.choice(ELEMENTS)}", PRELUDE]
     trials: list[str] = []
