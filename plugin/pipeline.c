@@ -2,6 +2,7 @@
 
 #include "emit/emit.h"
 #include "graph/threads/races.h"
+#include "plan/effort.h"
 #include "profile/verdict.h"
 #include "verify/verify.h"
 
@@ -10,7 +11,8 @@ void pipeline_run(ir_unit *unit, const options *settings, const loan *taken, dra
     const unit_graph *graph = graph_new(unit);
     const race_findings *races = settings->races ? races_find(graph, said) : NULL;
     cost_model *costs = cost_new(graph);
-    proposals proposed = rules_propose(graph, costs, settings, said);
+    proposals proposed =
+        effort_select(graph, costs, settings, rules_propose(graph, costs, settings, said), said);
     profile_explain_short_calls(unit, settings, said);
     journal *kept = journal_new(graph, costs, settings, proposed);
     plans chosen = choose_sites(graph, costs, settings, proposed, said, kept);

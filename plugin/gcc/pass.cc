@@ -60,6 +60,8 @@ void transform_unit()
     if (is_stage_two && !seen_error())
         summaries_export();
     arena_free(unit->memory);
+    /* GCC's collector maps pages of its own, so it would never use these again. */
+    malloc_trim(0);
 }
 
 /* These options add effects that the IR does not show, or count on the program's own threads. */

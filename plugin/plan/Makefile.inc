@@ -29,3 +29,4 @@ libcore_la_SOURCES += plugin/plan/guesses.c
 libcore_la_SOURCES += plugin/plan/updates.c
 libcore_la_SOURCES += plugin/plan/fusion.c
 libcore_la_SOURCES += plugin/plan/strays.c
+libcore_la_SOURCES += plugin/plan/effort.c
