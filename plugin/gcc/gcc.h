@@ -18,6 +18,7 @@
 #include <dlfcn.h>
 #include <glib.h>
 #include <jansson.h>
+#include <malloc.h>
 
 // clang-format off
 #define ir_type gcc_ir_type
@@ -70,6 +71,22 @@
 #include <tree-ssa-loop-manip.h>
 #undef ir_type
 // clang-format on
+
+#if BUILDING_GCC_MAJOR < 12
+#define EAF_NO_DIRECT_CLOBBER EAF_NOCLOBBER
+#define EAF_NO_DIRECT_ESCAPE (EAF_NOESCAPE | EAF_NODIRECTESCAPE)
+#define EAF_NOT_RETURNED_DIRECTLY 0 /* it does not tell */
+
+inline void suppress_warning(tree node)
+{
+    TREE_NO_WARNING(node) = 1;
+}
+
+inline void suppress_warning(gimple *stmt)
+{
+    gimple_set_no_warning(stmt, true);
+}
+#endif
 
 /* Whether a clobber marks the end of its object's storage. GCC 11 does not tell. */
 inline bool clobber_ends_storage(const gimple *stmt)

@@ -13,11 +13,7 @@ const unsigned scalar_alignment_bits = 16 * BITS_PER_UNIT;
 /* It may be read where nothing has assigned it, which is no fault of the user's. */
 tree never_warned(tree decl)
 {
-#if BUILDING_GCC_MAJOR >= 12
     suppress_warning(decl);
-#else
-    TREE_NO_WARNING(decl) = 1;
-#endif
     return decl;
 }
 

@@ -29,7 +29,7 @@ void assign_result(body &into, const draft_stmt *stmt, tree value)
     append(into, quiet(gimple_build_assign(result, convert_to(into, TREE_TYPE(result), value))));
 }
 
-tree move_pointer(body &into, ir_op op, tree pointer, tree bytes)
+tree moved_pointer(body &into, ir_op op, tree pointer, tree bytes)
 {
     bytes = convert_to(into, sizetype, bytes);
     if (op == IR_SUB)
@@ -55,7 +55,7 @@ tree computed(body &into, const draft_stmt *stmt)
     if (stmt->op == IR_CONVERT)
         return a;
     if (stmt->result->type.kind == IR_POINTER && (stmt->op == IR_ADD || stmt->op == IR_SUB))
-        return move_pointer(into, stmt->op, a, b);
+        return moved_pointer(into, stmt->op, a, b);
     tree type = working_type(stmt->op, stmt->result->type);
     tree_code code = stmt->op == IR_DIV && FLOAT_TYPE_P(type) ? RDIV_EXPR : operators.at(stmt->op);
     a = convert_to(into, type, a);

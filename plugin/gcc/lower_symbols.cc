@@ -110,6 +110,9 @@ tree declare_function(const draft_function *drafted)
     TREE_NOTHROW(decl) = 1;
     DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
     DECL_NO_INLINE_WARNING_P(decl) = 1;
+    /* GCC gave every function these before our pass. Without them, -flto would use the link's options. */
+    DECL_FUNCTION_SPECIFIC_TARGET(decl) = target_option_default_node;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = optimization_default_node;
     give_signature(decl, drafted, drafted->kind == DRAFT_CLONE ? source : NULL_TREE);
     if (source)
         inherit_options(decl, source, drafted->kind == DRAFT_CLONE);

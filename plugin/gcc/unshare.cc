@@ -161,6 +161,8 @@ void lend_copy(tree variable, loan lending)
 {
     tree copy = create_tmp_var(TYPE_MAIN_VARIANT(TREE_TYPE(variable)));
     DECL_NAME(copy) = DECL_NAME(variable);
+    SET_DECL_ALIGN(copy, DECL_ALIGN(variable));
+    DECL_USER_ALIGN(copy) = DECL_USER_ALIGN(variable);
     TREE_ADDRESSABLE(copy) = true;
     suppress_warning(copy);
     gimple_stmt_iterator at = gsi_for_stmt(lending.call);
