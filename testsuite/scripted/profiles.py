@@ -42,6 +42,23 @@ int main(int argc, char **argv)
 }
 """
 
+# The same nest twice. Three planes cannot fill a machine, and their rows can; 300 planes can.
+LEVELS = """
+long cells[900];
+static long mix(long x) { for (int k = 0; k < 20000; k++) x = x * x % 1000003 + 1; return x; }
+int main(int argc, char **argv)
+{
+    int few = argc + 2 + !argv, many = 100 * few;
+    for (int plane = 0; plane < few; plane++)
+        for (int row = 0; row < many; row++)
+            cells[plane * many + row] = mix(plane + row);
+    __asm__ volatile("" ::: "memory");
+    for (int plane = 0; plane < many; plane++)
+        for (int row = 0; row < few; row++)
+            cells[plane * few + row] += mix(plane + row);
+}
+"""
+
 THROWS = """
 #include <cstdio>
 volatile int sink;
@@ -182,3 +199,10 @@ def test_bad_profiles(context: Context) -> None:
     profile.unlink()
     check("missing")
     require_parallel(context, context.scratch / "app")
+
+
+def test_the_level_that_saves_most_is_chosen(context: Context) -> None:
+    source = write(context, LEVELS)
+    train(context, source)
+    shared = re.findall(r"app.c:(\d+):.* loop runs in parallel", build(context, source, "-fprofile-use"))
+    require(sorted(shared) == ["11", "8"], f"these lines' loops were chosen: {shared}")
