@@ -37,6 +37,7 @@ static struct {
 } watch;
 
 static _Thread_local bool is_watcher __attribute__((tls_model("initial-exec")));
+_Thread_local uint64_t mining_stolen_ns;
 static bool watches_all;
 
 __attribute__((constructor)) static void read_settings(void)
@@ -65,18 +66,23 @@ static void count_pair(void)
 }
 
 /* The probe's `runs` and `wall_ns` hold the last rest: its iterations, and when it began. */
+static void begin_rest(par_probe *row, uint64_t iterations)
+{
+    row->runs = iterations;
+    row->wall_ns = clock_now();
+    __atomic_store_n(&row->skip, (int64_t)iterations - 1, __ATOMIC_RELAXED);
+}
+
 static void rest(void)
 {
     par_probe *row = watch.row;
     uint64_t now = clock_now(), sampled = watch.iteration - watch.first_iteration + 1;
-    uint64_t iteration_ns =
-        row->runs ? (watch.began_ns - row->wall_ns) / row->runs + 1 : now - watch.began_ns + 1;
-    uint64_t dearer = (now - watch.began_ns) / iteration_ns;
+    uint64_t iteration_ns = (watch.began_ns - row->wall_ns) / row->runs + 1;
+    uint64_t taken_ns = now - watch.began_ns, own_ns = sampled * iteration_ns;
+    uint64_t added_ns = taken_ns > own_ns ? taken_ns - own_ns : 0;
+    mining_stolen_ns += added_ns;
     /* The clock's low bits keep samples out of step with any pattern in the program. */
-    uint64_t skip = REST_FACTOR * (dearer > sampled ? dearer - sampled : 0) + sampled + now % 7;
-    row->runs = watches_all ? 0 : skip;
-    row->wall_ns = now;
-    __atomic_store_n(&row->skip, (int64_t)row->runs, __ATOMIC_RELAXED);
+    begin_rest(row, watches_all ? 1 : REST_FACTOR * added_ns / iteration_ns + sampled + now % 7);
     __atomic_store_n(watch.watched, 0, __ATOMIC_RELAXED);
     is_watcher = false;
     __atomic_store_n(&watch.row, NULL, __ATOMIC_RELEASE);
@@ -93,7 +99,10 @@ void mining_step(par_probe *row, uint64_t *watched, uint64_t bit)
 {
     enum { SKIP_WHILE_BUSY = 256 };
     par_probe *idle = NULL;
-    if (__atomic_compare_exchange_n(&watch.row, &idle, row, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+    if (!row->runs) {
+        begin_rest(row, 1); /* to learn how long an iteration takes unwatched */
+    } else if (__atomic_compare_exchange_n(&watch.row, &idle, row, false, __ATOMIC_ACQUIRE,
+                                           __ATOMIC_RELAXED)) {
         is_watcher = true;
         watch.watched = watched;
         watch.began_ns = clock_now();
@@ -162,7 +171,6 @@ static void observe_word(const char *address, size_t size, uint32_t events, uint
         note_first_touch(*slot_of(address, watch.iteration - 1), events, line);
     }
     if (events & MINE_WRITE && !touched->writes) {
-
         memcpy(&touched->first_value, address, size);
         touched->writes = true;
     }

@@ -19,6 +19,9 @@ typedef enum {
 
 struct par_probe;
 
+/* What watching has cost this thread. Its timers leave that out. */
+extern _Thread_local uint64_t mining_stolen_ns __attribute__((tls_model("initial-exec")));
+
 /* At the start of an iteration, if the row's first probe has no more to skip. While a loop is watched, its
    `bit` is set in the unit's word. */
 void mining_step(struct par_probe *row, uint64_t *watched, uint64_t bit);

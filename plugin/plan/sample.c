@@ -64,14 +64,18 @@ static bool touches_something(const survey *state, unsigned region, uint64_t tri
     return !survey_extent(state, region, 0, trips, &low, &high) || high > low;
 }
 
-static bool holds_in(const sampler *samples, const guard *tables, survey *state, uint32_t sample)
+static void begin_sample(const guard *tables, survey *state, uint32_t *sample)
 {
     int64_t *inputs = ARENA_ARRAY(tables->memory, int64_t, tables->inputs.count + 1);
     VEC_EACH(source, tables->sources)
         if (source->op == PAR_INPUT)
             inputs[tables->terms.at[source_index].number] =
-                made_up(sample, source->id, source->flags & PAR_POINTER);
-    survey_begin(state, inputs, read_made_up, &sample);
+                made_up(*sample, source->id, source->flags & PAR_POINTER);
+    survey_begin(state, inputs, read_made_up, sample);
+}
+
+static bool holds_in(const sampler *samples, survey *state)
+{
     uint64_t trips = samples->facts->area->loop ? CLAMP(survey_trips(state), FEWEST_TRIPS, MOST_TRIPS) : 1;
     int64_t constant = 0;
     if (samples->trips && term_is_constant(samples->trips, &constant))
@@ -90,13 +94,18 @@ static bool try_samples(const sampler *samples, span a, span b, par_demand deman
     tables->trips = guard_term(tables, samples->trips ? samples->trips : term_any(samples->facts->pool));
     par_footprint footprint = guard_footprint(tables);
     survey *state = guard_too_large(tables) ? NULL : survey_new(&footprint);
-    bool holds = false;
-    for (uint32_t sample = 0; state && sample < SAMPLES && !holds; sample++)
-        holds = holds_in(samples, tables, state, sample);
+    /* A loop that starts past its end touches what no real run does, so such samples are a last resort. */
+    bool holds = false, holds_past_the_end = false, any_iterates = false;
+    for (uint32_t sample = 0; state && sample < SAMPLES && !holds; sample++) {
+        begin_sample(tables, state, &sample);
+        bool iterates = survey_trips(state) > 0;
+        any_iterates |= iterates;
+        *(iterates ? &holds : &holds_past_the_end) |= holds_in(samples, state);
+    }
     if (state)
         survey_free(state);
     arena_free(scratch);
-    return holds;
+    return any_iterates ? holds : holds_past_the_end;
 }
 
 bool sample_holds(sampler *samples, span a, span b, par_demand demand)
