@@ -76,10 +76,9 @@ static bool is_too_short(const governor *self, const par_site *gate, const outco
            (run->estimate_ns || self->strikes > 0);
 }
 
-static bool awaits_pool(const governor *self, const par_site *gate, const outcome *run)
+static bool awaits_pool(const governor *self, uint64_t expected_ns)
 {
-    return !pool_has_started() && !(gate->flags & PAR_WANTED) && run->forecast_ns &&
-           self->unshared_ns + run->forecast_ns < self->pool_price_ns;
+    return !pool_has_started() && expected_ns && self->unshared_ns + expected_ns < self->pool_price_ns;
 }
 
 /* Tasks' own times miss what sharing costs them, such as cache misses. So a small part of the site's time
@@ -104,7 +103,8 @@ void governor_decide(governor *self, par_site *gate, outcome *run)
     run->iteration_ps = self->iteration_ps;
     if (is_resting(self, run))
         run->verdict = VERDICT_DECLINE;
-    else if (is_too_short(self, gate, run) || awaits_pool(self, gate, run) || is_due_for_timing(self))
+    else if (is_too_short(self, gate, run) || awaits_pool(self, measured ? measured : run->estimate_ns) ||
+             is_due_for_timing(self))
         run->verdict = VERDICT_TIME;
 }
 

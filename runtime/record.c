@@ -34,6 +34,14 @@ static void free_record(record *unused)
     free(unused);
 }
 
+/* A second thread makes every later getc() and putc() take a lock, however much a site is wanted. */
+static uint64_t pool_price(const par_site *site)
+{
+    if (module_streams_characters((uintptr_t)site->body))
+        return 20 * MILLISECOND;
+    return site->flags & PAR_WANTED ? 0 : 2 * MILLISECOND;
+}
+
 static record *make_record(const par_site *site)
 {
     record *made = allocate_lines(sizeof *made);
@@ -53,7 +61,7 @@ static record *make_record(const par_site *site)
     for (unsigned i = 0; i < site->footprint.access_count; i++)
         made->placed |= site->footprint.accesses[i].regions;
     made->usable = pool_serves(site->flags) && has_system_library(site);
-    made->governor.pool_price_ns = (module_streams_characters((uintptr_t)site->body) ? 20 : 2) * MILLISECOND;
+    made->governor.pool_price_ns = pool_price(site);
     return made;
 }
 
