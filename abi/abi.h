@@ -101,7 +101,8 @@ typedef enum {
        only for a core that the program leaves while it waits, and is dropped if it turns out to be long. */
     PAR_FILLER = 1 << 14,
     /* It has no tasks. If admit() agrees, the tail runs a reordered loop nest in place of the original. */
-    PAR_REORDERED = 1 << 15
+    PAR_REORDERED = 1 << 15,
+    PAR_OPERATES = 1 << 16 /* the body calls operate() */
 } par_flag;
 
 typedef struct {
@@ -131,6 +132,19 @@ typedef struct {
     void (*run)(void *fork); /* its arguments and result follow this header */
     void *reserved[3];
 } par_fork;
+
+enum { PAR_OPERATION_WORDS = 6 };
+/* x86-64 passes this many integers and pointers in registers, so it stands for any function of fewer. */
+typedef int64_t par_operator_function(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t);
+
+/* One call that reads or sets the value at a key of an abstract relation. */
+typedef struct {
+    par_operator_function *look_up; /* takes the key; may be NULL if `set` is not */
+    par_operator_function *set;     /* NULL in a look-up */
+    int64_t value, mask;            /* what `set` gives the key, and the bits of a value that count */
+    uint32_t relation, key_count;
+    int64_t arguments[PAR_OPERATION_WORDS]; /* the key comes first */
+} par_operation;
 
 enum { PAR_READ = 1, PAR_WRITE = 2 };
 
@@ -179,6 +193,9 @@ typedef struct {
     void (*write)(FILE *stream, const void *bytes, size_t size);
     void (*flush)(FILE *stream);
     long (*random)(void);
+    /* Returns the key's value as the task has left it. A commit makes the last call that set each key,
+       unless the key has that value already. Look-ups that came before any are validated. */
+    int64_t (*operate)(const par_operation *operation);
     FILE *(*stream)(void);
     /* Follows each use of stream(). Returns how many bytes that took, or bails if it lacked some. In a head
        that reads, a bail gives up only the iterations from `count` on. */

@@ -5,6 +5,7 @@
 #include "runtime/log.h"
 #include "runtime/pool.h"
 #include "runtime/record.h"
+#include "runtime/relation.h"
 #include "runtime/run.h"
 #include "runtime/task.h"
 #include "runtime/trap.h"
@@ -171,6 +172,7 @@ __attribute__((visibility("default"))) const par_api par_api_1 = {
     .write = task_write,
     .flush = task_flush,
     .random = task_random,
+    .operate = relation_operate,
     .stream = task_stream,
     .consumed = input_consumed,
     .line = input_line,

@@ -3,6 +3,7 @@
 #include "runtime/activation.h"
 #include "runtime/input.h"
 #include "runtime/random.h"
+#include "runtime/relation.h"
 
 #include <errno.h>
 #include <string.h>
@@ -216,6 +217,9 @@ static void apply(const task *job, const entry *header)
         break;
     case LOG_RANDOM:
         random_commit((const int32_t *)payload);
+        break;
+    case LOG_OPERATION:
+        relation_commit(job->run, (const par_operation *)payload);
         break;
     case LOG_POSITION:
         input_commit(job->run, (int64_t)(header->target / 2), header->target % 2);

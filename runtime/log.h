@@ -14,6 +14,7 @@ typedef enum {
     LOG_ALLOCATED, /* blocks to dispose of if this is never committed */
     LOG_RELEASED,  /* blocks to dispose of if it is */
     LOG_RANDOM,    /* rand()'s table */
+    LOG_OPERATION, /* a par_operation that sets a key */
     LOG_POSITION   /* the target is the input's offset, doubled, plus one at its end */
 } log_kind;
 

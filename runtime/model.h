@@ -98,6 +98,12 @@ typedef struct {
     bool drawn;
 } private_random;
 
+typedef struct {
+    buffer entries, slots; /* a hash table of the keys that it has used */
+    buffer pending;        /* places of those that it has set since it last logged */
+    uint64_t version;      /* the run's, before the first of them */
+} relation_view;
+
 typedef enum { TASK_RUNNING, TASK_DONE, TASK_FAILED } task_state;
 
 struct task {
@@ -124,6 +130,7 @@ struct task {
     tracker tracker;
     private_input input;
     private_random random;
+    relation_view relations;
     backing backings[PAR_MAX_REGIONS];
     uint64_t version; /* the run's, when its replicas were copied */
     bool changes_replicas;
@@ -158,7 +165,8 @@ struct par_run {
     _Atomic uint64_t chunk, task_ns; /* what a task should have: iterations, to take this time */
     _Atomic uint64_t longest_ns;
     atomic_size_t held;
-    _Atomic uint64_t version; /* rises after each change to memory that tasks have replicas of */
+    _Atomic uint64_t version;           /* rises after each change to memory that tasks have replicas of */
+    _Atomic uint64_t relations_version; /* likewise for abstract relations */
     buffer carry;
 
     /* The owner's alone. */
@@ -247,7 +255,7 @@ static inline bool run_has(const par_run *run, par_treatment treatment)
 
 static inline bool run_validates(const par_run *run)
 {
-    return run_has(run, PAR_VALIDATED) || run_has(run, PAR_TRACKED);
+    return run_has(run, PAR_VALIDATED) || run_has(run, PAR_TRACKED) || run->flags & PAR_OPERATES;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/input.h"
 #include "runtime/log.h"
 #include "runtime/random.h"
+#include "runtime/relation.h"
 #include "runtime/track.h"
 #include "runtime/window.h"
 
@@ -100,6 +101,7 @@ static void log_effects(task *job)
     job->random.drawn = false;
     if (run->flags & PAR_READS)
         input_log(job);
+    relation_log(job);
     log_heap(job);
     log_mark(job);
 }
@@ -132,10 +134,10 @@ static void validate(void *argument)
     task *job = argument;
     int stale = window_find_stale(job);
     stale = stale == NOTHING_STALE ? track_find_stale(&job->tracker) : stale;
-    if (stale == NOTHING_STALE)
-        return;
-    job->run->tally.conflicts[stale]++;
-    activation_fail();
+    if (stale != NOTHING_STALE)
+        job->run->tally.conflicts[stale]++;
+    if (stale != NOTHING_STALE || !relation_is_current(job))
+        activation_fail();
 }
 
 /* In an activation, since the memory may be gone. */
@@ -152,6 +154,8 @@ void task_clear(task *job)
     if (job->tracker.blocks)
         track_clear(&job->tracker);
     window_clear(job);
+    if (job->relations.slots.used)
+        relation_clear(job);
     job->work_ns = job->overhead_ns = job->held = 0;
     POKE(job->unwanted, false);
 }
@@ -201,7 +205,6 @@ void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t siz
 /* Regions share no byte that is written, so one tracker serves them all. */
 uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how)
 {
-
     activation *current = shield_task();
     uintptr_t displacement = track_access(&task_of(shared)->tracker, region, address, size, how);
     shield_lower(current);

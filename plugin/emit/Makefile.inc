@@ -10,3 +10,4 @@ libcore_la_SOURCES += plugin/emit/windows.c
 libcore_la_SOURCES += plugin/emit/statements.c
 libcore_la_SOURCES += plugin/emit/forks.c
 libcore_la_SOURCES += plugin/emit/clones.c
+libcore_la_SOURCES += plugin/emit/operations.c

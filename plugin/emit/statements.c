@@ -2,6 +2,7 @@
 
 #include "emit/clones.h"
 #include "emit/library_calls.h"
+#include "emit/operations.h"
 #include "emit/windows.h"
 #include "ir/query.h"
 
@@ -43,6 +44,11 @@ void write_statement(writer *out, const ir_stmt *stmt)
     const library_call *known = graph_library(site->area->graph, stmt);
     if (known) {
         write_library_call(out, stmt, known, write_accesses(out, stmt));
+        return;
+    }
+    relation on;
+    if (relation_of(site->area, stmt, &on)) {
+        write_operation_call(out, stmt, on);
         return;
     }
     draft_stmt *copy = write_displaced_copy(out, stmt);

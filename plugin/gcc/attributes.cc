@@ -25,11 +25,9 @@ struct attribute {
     ir_trait trait;
 };
 
-const attribute attributes[] = {{"parallelise", IR_PARALLELISE},
-                                {"parallelize", IR_PARALLELISE},
-                                {"no_parallelise", IR_NO_PARALLELISE},
-                                {"no_parallelize", IR_NO_PARALLELISE},
-                                {"par_independent", IR_INDEPENDENT}};
+const attribute attributes[] = {{"parallelise", IR_PARALLELISE},       {"parallelize", IR_PARALLELISE},
+                                {"no_parallelise", IR_NO_PARALLELISE}, {"no_parallelize", IR_NO_PARALLELISE},
+                                {"par_independent", IR_INDEPENDENT},   {"libpar operation", IR_OPERATION}};
 
 } // namespace
 
@@ -58,5 +56,5 @@ void attributes_add(tree function, uint32_t traits)
 
 void attributes_inherit(tree caller, tree callee)
 {
-    attributes_add(caller, attribute_traits(callee) & ~IR_INDEPENDENT);
+    attributes_add(caller, attribute_traits(callee) & ~(IR_INDEPENDENT | IR_OPERATION));
 }

@@ -38,3 +38,4 @@ libcore_la_SOURCES += plugin/graph/accesses.c
 libcore_la_SOURCES += plugin/graph/scope.c
 libcore_la_SOURCES += plugin/graph/spots.c
 libcore_la_SOURCES += plugin/graph/precedence.c
+libcore_la_SOURCES += plugin/graph/relations.c

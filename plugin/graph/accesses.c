@@ -2,6 +2,7 @@
 
 #include "abi/abi.h"
 #include "graph/extents.h"
+#include "graph/relations.h"
 #include "ir/query.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ int64_t index_limit(ir_index index)
 
 static void does(site_facts *facts, occurrence at, uint32_t deeds)
 {
-    const uint32_t needs_clone = DOES_FAIL | DOES_PRINT | DOES_READ | DOES_RANDOM | DOES_ALLOCATE | DOES_FREE;
+    const uint32_t needs_clone =
+        DOES_FAIL | DOES_PRINT | DOES_READ | DOES_RANDOM | DOES_ALLOCATE | DOES_FREE | DOES_OPERATE;
     conduct *whole = facts_of(facts, frame_top(at));
     if (at.context->is_foreign && (deeds & needs_clone))
         deeds |= DOES_ORDERED;
@@ -230,6 +232,16 @@ static void record_vouched(site_facts *facts, occurrence at)
                 argument_spot(facts, at, (int)i));
 }
 
+/* An operation is made at the commit, by when a task's own memory is gone. */
+static bool can_be_deferred(const site_facts *facts, occurrence at)
+{
+    VEC_EACH(argument, at.stmt->args)
+        if (argument.type.kind == IR_POINTER && argument.kind != IR_MEMORY &&
+            (argument_spot(facts, at, (int)argument_index).objects & ~OLDER_MEMORY))
+            return false;
+    return relation_fits_words(at.stmt);
+}
+
 static void record_frame(site_facts *facts, frame *context);
 
 static void record_call(site_facts *facts, occurrence at)
@@ -237,9 +249,13 @@ static void record_call(site_facts *facts, occurrence at)
     const library_call *known = graph_library(facts->area->graph, at.stmt);
     const ir_function *callee = ir_callee(at.stmt);
     frames callees = frame_callees(at.context, at.stmt);
+    relation on;
+    bool is_operation = relation_of(facts->area, at.stmt, &on);
     if (known) {
         record_library(facts, at, known);
-    } else if (callee && (callee->traits & IR_INDEPENDENT)) {
+    } else if (is_operation && can_be_deferred(facts, at)) {
+        does(facts, at, DOES_OPERATE);
+    } else if (!is_operation && callee && (callee->traits & IR_INDEPENDENT)) {
         record_vouched(facts, at);
     } else if (!callees.count) {
         does(facts, at, DOES_UNKNOWN);

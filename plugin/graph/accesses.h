@@ -45,7 +45,8 @@ typedef enum {
     DOES_FLOAT = 1 << 11,
     DOES_SYSTEM = 1 << 12, /* LIBRARY_ORDERED, which may change files or rand()'s state */
     DOES_FREE = 1 << 13,
-    DOES_MOVE_STACK = 1 << 14 /* for a variable-length array of the scope itself */
+    DOES_MOVE_STACK = 1 << 14, /* for a variable-length array of the scope itself */
+    DOES_OPERATE = 1 << 15     /* on an abstract relation */
 } deed;
 
 /* What a statement of the scope does, with its callees. */

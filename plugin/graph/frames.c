@@ -1,5 +1,6 @@
 #include "graph/frames.h"
 
+#include "graph/relations.h"
 #include "ir/query.h"
 
 enum { MAX_TARGETS = 8, MAX_ROOT_STEPS = 200, MAX_OPEN_PHIS = 32 };
@@ -239,7 +240,8 @@ static ir_functions drop_misfits(arena *memory, ir_functions targets, const ir_s
 static void follow_call(frame_tree *tree, frame *context, const ir_stmt *call)
 {
     const library_call *known = graph_library(tree->area->graph, call);
-    if (known && known->callback < 0)
+    relation on;
+    if ((known && known->callback < 0) || relation_of(tree->area, call, &on))
         return;
     ir_functions targets = {0};
     if (!find_targets(tree, context, known ? call->args.at[known->callback] : call->callee, &targets))

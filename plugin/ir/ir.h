@@ -245,8 +245,16 @@ typedef enum {
     IR_FUSES = 1 << 13,        /* GCC may fuse its multiplies with its adds */
     IR_REASSOCIATES = 1 << 14, /* -fassociative-math */
     IR_COMDAT = 1 << 15,
-    IR_BORROWED = 1 << 16 /* a copy of another unit's function, for tasks to clone; it holds no sites */
+    IR_BORROWED = 1 << 16, /* a copy of another unit's function, for tasks to clone; it holds no sites */
+    IR_OPERATION = 1 << 17 /* a rule gives it an `operation` */
 } ir_trait;
+
+/* What a rule says that a function does to an abstract relation, whose key is its arguments. */
+typedef struct {
+    const char *relation; /* NULL if nothing was declared */
+    enum { IR_LOOKS_UP, IR_SETS_CONSTANT, IR_SETS_ARGUMENT /* its last, which is no part of the key */ } kind;
+    int64_t constant;
+} ir_operation;
 
 /* A function has blocks only if this body, or one that must behave like it, is the one that runs. */
 struct ir_function {
@@ -257,6 +265,7 @@ struct ir_function {
     ir_location location;
     uint32_t traits;  /* ir_trait */
     bool replaceable; /* weak or interposable: sites in it are fine, but a call may reach another body */
+    ir_operation operation;
     ir_unit *unit;
     ir_type result;
     VEC(ir_operand) parameters; /* IR_VALUE, or IR_ADDRESS of the object that holds it */

@@ -45,7 +45,9 @@ static const char *plain_obstacle(const chooser *state, const ir_loop *loop)
             heaviest = weight > heaviest ? weight : heaviest;
         }
     }
-    return opaque > most_serial * work ? explain_opaque(state->graph, culprit) : NULL;
+    /* In a marked function, declared operations may account for what looks opaque. */
+    bool is_marked = loop->header->function->traits & IR_PARALLELISE;
+    return opaque > most_serial * work && !is_marked ? explain_opaque(state->graph, culprit) : NULL;
 }
 
 static const char *pattern_of(proposals proposed, const ir_loop *loop, uint32_t needed)

@@ -166,6 +166,6 @@ const char *explain_speculation(const plan *site)
             names = arena_printf(memory, "%s%s'%s'", names ? names : "", names ? ", " : "",
                                  explain_region(site, region_index));
     ir_mined seen = site->area->loop->mined;
-    return arena_printf(memory, "each commit validates %s%s", names ? names : "memory",
+    return arena_printf(memory, "each commit validates %s%s", names ? names : "its look-ups",
                         seen.pairs ? explain_training(memory, seen) : "");
 }

@@ -23,8 +23,8 @@ static bool reads_one_stream(const plan *site)
 
 static bool can_run_ahead(const plan *site, const ir_stmt *stmt, uint32_t all_deeds)
 {
-    const uint32_t barred =
-        DOES_UNKNOWN | DOES_ORDERED | DOES_PRINT | DOES_ALLOCATE | DOES_FREE | DOES_WAIT | DOES_MOVE_STACK;
+    const uint32_t barred = DOES_UNKNOWN | DOES_ORDERED | DOES_PRINT | DOES_ALLOCATE | DOES_FREE | DOES_WAIT |
+                            DOES_MOVE_STACK | DOES_OPERATE;
     uint32_t deeds = facts_of(site->facts, stmt)->deeds;
     if ((deeds & (DOES_READ | DOES_RANDOM)) && (all_deeds & (DOES_UNKNOWN | DOES_SYSTEM)))
         return false;

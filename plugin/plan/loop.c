@@ -92,6 +92,13 @@ static bool settle_waiting(const plan *site, bool speculative, restrictions *rul
     return !speculative || !(plan_deeds(site, true) & DOES_WAIT) || !(ruled_out->no_waiting = true);
 }
 
+/* A body would not see what the tail does to a relation in the same task. */
+static bool settle_operations(const plan *site, restrictions *ruled_out)
+{
+    return !(plan_deeds(site, true) & plan_deeds(site, false) & DOES_OPERATE) ||
+           !(ruled_out->no_operations = true);
+}
+
 static void lay_out_state(plan *site)
 {
     uint32_t kept = 0;
@@ -183,6 +190,8 @@ static bool note_actions(plan *site, grouping groups)
                                 ? ACTION_SPECULATE
                                 : ACTION_PRIVATISE);
     }
+    if (site->flags & PAR_OPERATES)
+        plan_uses(site, ACTION_SPECULATE);
     uint32_t deeds = plan_deeds(site, true) | plan_deeds(site, false);
     bool pipelines = has_head(site) || site->shared_exits.count || !site->counted_test ||
                      (deeds & (DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM));
@@ -262,6 +271,7 @@ bool loop_plan(plan *site)
         split = partition_loop(site, graph, found, &ruled_out);
         speculative = is_speculative(site, split.groups, found);
     } while (!settle_waiting(site, speculative, &ruled_out) || !settle_values(site, &ruled_out) ||
+             !settle_operations(site, &ruled_out) ||
              !settle_memory(site, split.groups, speculative, &ruled_out) ||
              !settle_scratch(site, split.groups, found, &ruled_out));
     site->obstacle = split.main_obstacle;

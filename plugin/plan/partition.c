@@ -111,13 +111,19 @@ static void place_vouched_calls(splitter *split)
                 "it may stop early, and a par_independent call cannot be taken back";
 }
 
+static stmt_list doers_of(const plan *site, deed kind)
+{
+    stmt_list doers = {0};
+    VEC_EACH(stmt, site->area->stmts)
+        if (facts_of(site->facts, stmt)->deeds & kind)
+            VEC_PUSH(site->area->memory, doers, stmt);
+    return doers;
+}
+
 static void place_hidden_state(splitter *split, deed kind)
 {
     plan *site = split->site;
-    stmt_list users = {0};
-    VEC_EACH(stmt, site->area->stmts)
-        if (facts_of(site->facts, stmt)->deeds & kind)
-            VEC_PUSH(site->area->memory, users, stmt);
+    stmt_list users = doers_of(site, kind);
     if (users.count && !plan_role(site, users.at[0])->in_head && !goes_ahead(split, users) &&
         order(split, users))
         split->result.main_obstacle = explain_obstacle(site, users.at[0]);
@@ -250,6 +256,8 @@ partition partition_loop(plan *site, const dependences *graph, conflicts found, 
     site->carries.count = site->shared_exits.count = 0;
     order_obstacles(&split);
     place_vouched_calls(&split);
+    if (ruled_out->no_operations && order(&split, doers_of(site, DOES_OPERATE)))
+        split.result.main_obstacle = "one operation on a relation must run in order, and so all must";
     place_hidden_state(&split, DOES_READ);
     place_hidden_state(&split, DOES_RANDOM);
     VEC_EACH(memory, split.result.groups.all)

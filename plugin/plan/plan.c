@@ -52,7 +52,7 @@ uint32_t plan_deeds(const plan *site, bool of_body)
 bool plan_is_exposed(const plan *site, const ir_stmt *stmt)
 {
     const conduct *doing = facts_of(site->facts, stmt);
-    if (doing->deeds & (DOES_USE_LOCALE | DOES_WAIT))
+    if (doing->deeds & (DOES_USE_LOCALE | DOES_WAIT | DOES_OPERATE))
         return true;
     VEC_EACH(member, doing->shared)
         if (site->facts->has_blind_spot ||
@@ -66,7 +66,7 @@ void plan_flag_deeds(plan *site, uint32_t body, uint32_t others)
     site->flags |= body & DOES_RANDOM ? PAR_RANDOM : 0;
     site->flags |= body & DOES_READ ? PAR_READS : 0;
     site->flags |= body & DOES_WAIT ? PAR_BLOCKING : 0;
-
+    site->flags |= body & DOES_OPERATE ? PAR_OPERATES : 0;
     site->flags |= (body | others) & DOES_PRINT ? PAR_PRINTS : 0;
 }
 
@@ -75,7 +75,8 @@ bool plan_has_visible_deeds(const plan *site)
     /* Output counts because a body that crashes must not take earlier output with it. Whoever vouches for a
        loop's calls takes that risk, or they could never overlap. */
     bool is_vouched = site->area->loop && (plan_deeds(site, true) & DOES_WAIT);
-    uint32_t visible = DOES_FAIL | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM | (is_vouched ? 0 : DOES_PRINT);
+    uint32_t visible =
+        DOES_FAIL | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM | DOES_OPERATE | (is_vouched ? 0 : DOES_PRINT);
     return (plan_deeds(site, true) | plan_deeds(site, false)) & visible;
 }
 

@@ -225,6 +225,9 @@ static bool check_argument(checker *state, rule_term *term, char form)
         return false;
     if (form == 'n' && (term->kind != TERM_LITERAL || term->type != TYPE_NUMBER || !is_count(term->number)))
         return rules_fail(state->file, term->word.place, "expected a whole number from 1");
+    if (form == 'i' &&
+        (term->kind != TERM_LITERAL || term->type != TYPE_NUMBER || !is_count(term->number + 1)))
+        return rules_fail(state->file, term->word.place, "expected a whole number");
     if (form == 't' && (term->kind != TERM_LITERAL || term->type != TYPE_TEXT || !*term->word.text))
         return rules_fail(state->file, term->word.place, "expected a name in double quotes");
     if (form == 'd')

@@ -35,11 +35,23 @@ static const char *as_written(const rule_match *match, const char *name)
     return folds ? arena_own(match->nodes->memory, g_ascii_strdown(name, -1), g_free) : name;
 }
 
+static ir_operation operation_of(const rule_action *applied)
+{
+    ir_operation declared = {.relation = applied->arguments.at[1]->word.text, .kind = IR_LOOKS_UP};
+    if (applied->verb->sets)
+        declared.kind = applied->arguments.count > 2 ? IR_SETS_CONSTANT : IR_SETS_ARGUMENT;
+    if (declared.kind == IR_SETS_CONSTANT)
+        declared.constant = (int64_t)applied->arguments.at[2]->number;
+    return declared;
+}
+
 static void collect(const rule_match *match, void *context)
 {
     collection *found = context;
     VEC_EACH(applied, match->rule->actions) {
         const node *subject = match_subject(match, &applied);
+        if (applied.verb->trait == IR_OPERATION)
+            subject->function->operation = operation_of(&applied);
         if (!in_scope(match, subject, found->requested))
             continue;
         for (uint32_t i = 1; applied.verb->mark && i < applied.arguments.count; i++)
@@ -60,7 +72,7 @@ static void collect_file(node_graph *nodes, const options *settings, const rule_
     VEC_EACH(each, file->rules) {
         uint32_t proposes = 0;
         VEC_EACH(applied, each->actions)
-            proposes |= applied.verb->proposes;
+            proposes |= applied.verb->trait == IR_OPERATION ? LOOP_ACTIONS : applied.verb->proposes;
         if (proposes & sought)
             rules_match(nodes, settings, each, collect, found);
     }

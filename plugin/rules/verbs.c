@@ -17,6 +17,8 @@ const rule_verb rule_verbs[] = {
      .mark = reduction_mark},
     {"no_parallelise", "", "function", NODE_FUNCTION, .trait = IR_NO_PARALLELISE},
     {"independent", "", "function", NODE_FUNCTION, .trait = IR_INDEPENDENT},
+    {"looks_up", "t", "function, \"relation\"", NODE_FUNCTION, .trait = IR_OPERATION},
+    {"sets", "ti?", "function, \"relation\", value", NODE_FUNCTION, .trait = IR_OPERATION, .sets = true},
     {"computes", "d?", "call, duration", DECLARES(0)},
     {"reads", "nv*", "call, position, factors...", DECLARES(USE_READS)},
     {"writes", "nv*", "call, position, factors...", DECLARES(USE_READS | USE_WRITES)},

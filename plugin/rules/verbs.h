@@ -11,8 +11,8 @@ enum { USE_READS = 1 << 0, USE_WRITES = 1 << 1, USE_WHOLE = 1 << 2, USE_ASKS = 1
 
 typedef struct rule_verb {
     const char *name;
-    /* A letter for each argument after the first: t for quoted text, n for a count, d for a duration, v for
-       any value. After the last, * lets it repeat and ? lets it be left out. */
+    /* A letter for each argument after the first: t for quoted text, n for a count, i for one or 0, d for a
+       duration, v for any value. After the last, * lets it repeat and ? lets it be left out. */
     const char *arguments;
     const char *usage;
     uint32_t subject;  /* the kinds of its first argument */
@@ -24,6 +24,7 @@ typedef struct rule_verb {
     action_writer *write;
     /* Tells the planner of each name that it was given. */
     void (*mark)(const ir_loop *loop, const char *wildcard);
+    bool sets; /* an IR_OPERATION that changes its relation */
 } rule_verb;
 
 /* Ends with a NULL name. */

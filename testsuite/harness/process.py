@@ -74,6 +74,8 @@ class Site:
     parallel_runs: int
     tasks_elsewhere: int
     guard_failures: int
+    commits: int
+    retries: int
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def read_sites(path: Path) -> list[Site]:
     if not path.exists():
         return []
     return [Site(entry["site"].partition(" ")[2], entry["pattern"], entry["parallel_runs"],
-                 entry["tasks_elsewhere"], entry["guard_failures"])
+                 entry["tasks_elsewhere"], entry["guard_failures"], entry["commits"], entry["retries"])
             for entry in json.loads(path.read_text())["sites"]]
 
 
