@@ -25,7 +25,7 @@
 #define PAR_API_SYMBOL "par_api_1"
 #define PAR_RUNTIME_SONAME "libparrt.so.1"
 
-enum { PAR_MAX_REGIONS = 16, PAR_STANDARD_INPUT = -1 };
+enum { PAR_MAX_REGIONS = 16, PAR_MAX_BOUNDS = 32, PAR_STANDARD_INPUT = -1 };
 
 typedef struct par_run par_run;
 
@@ -60,6 +60,10 @@ typedef struct {
 } par_window;
 
 typedef struct {
+    uintptr_t low, size;
+} par_bounds;
+
+typedef struct {
     const int64_t *inputs;
     /* `state_size` bytes. The first head gets the start of the inputs, and each head leaves the next one's.
        A body gets what its head got, and leaves its partial reductions for the tail. */
@@ -72,6 +76,8 @@ typedef struct {
     /* Values for the tail, in 8-byte units. A body advances `cursor` and keeps it within `limit`. */
     char *values, *cursor, *limit;
     par_window windows[PAR_MAX_REGIONS];
+    /* Under PAR_CONFINES: objects of its own that it has lately written. They start empty. */
+    par_bounds bounds[PAR_MAX_BOUNDS];
 } par_task;
 
 typedef enum {
@@ -102,7 +108,8 @@ typedef enum {
     PAR_FILLER = 1 << 14,
     /* It has no tasks. If admit() agrees, the tail runs a reordered loop nest in place of the original. */
     PAR_REORDERED = 1 << 15,
-    PAR_OPERATES = 1 << 16 /* the body calls operate() */
+    PAR_OPERATES = 1 << 16, /* the body calls operate() */
+    PAR_CONFINES = 1 << 17  /* it checks writes against `bounds` */
 } par_flag;
 
 typedef struct {
@@ -180,6 +187,8 @@ typedef struct {
     void (*reach)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
     /* Returns a displacement that is good until the statement ends. */
     uintptr_t (*track)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
+    /* Sets some bounds to those of the task's own block that holds these bytes, or bails. */
+    void (*confine)(par_task *task, size_t slot, uintptr_t address, size_t size);
     /* Around a library call that must not be interrupted. `allocated`, unless NULL, is given to `dispose`
        if the task is dropped. */
     void (*enter)(void);

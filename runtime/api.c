@@ -164,6 +164,7 @@ __attribute__((visibility("default"))) const par_api par_api_1 = {
     .mark = task_mark,
     .reach = task_reach,
     .track = task_track,
+    .confine = task_confine,
     .enter = task_enter,
     .leave = task_leave,
     .release = task_release,

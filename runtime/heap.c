@@ -1,6 +1,7 @@
 #include "runtime/heap.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 enum { RECENT_SEARCHED = 8, SMALLEST_TABLE = 64, KEPT_BYTES = 1 << 16 };
@@ -88,6 +89,25 @@ bool heap_remove(heap *own, const void *memory)
         }
     }
     return false;
+}
+
+/* The latest first, since a block is mostly written soon after it is made. */
+static void *find_among(const block *blocks, size_t count, uintptr_t address, size_t size)
+{
+    while (count-- > 0) {
+        uintptr_t offset = address - (uintptr_t)blocks[count].memory;
+        size_t room = malloc_usable_size(blocks[count].memory);
+        if (offset < room && size <= room - offset)
+            return blocks[count].memory;
+    }
+    return NULL;
+}
+
+void *heap_find(const heap *own, uintptr_t address, size_t size)
+{
+    void *found =
+        find_among((const block *)own->recent.bytes, own->recent.used / sizeof(block), address, size);
+    return found ? found : find_among(own->table, own->table_size, address, size);
 }
 
 static void drop_table(heap *own)

@@ -21,6 +21,8 @@ typedef struct heap {
 bool heap_add(heap *own, block added);
 /* False if it is not there. */
 bool heap_remove(heap *own, const void *memory);
+/* The block that holds all of these bytes, or NULL. */
+void *heap_find(const heap *own, uintptr_t address, size_t size);
 /* Moves every live block to `recent`. False when memory runs out. */
 bool heap_gather(heap *own);
 /* Moves everything to `heir`. What there is no room to note is leaked. */

@@ -9,6 +9,7 @@
 #include "runtime/window.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -39,6 +40,8 @@ static void load_carry(task *job, const carry *start)
     job->shared.state = memcpy(job->state_bytes.bytes, start + 1, run->site->state_size);
     job->shared.count = job->count;
     job->shared.last = job->last;
+    if (run->flags & PAR_CONFINES)
+        memset(job->shared.bounds, 0, sizeof job->shared.bounds);
     if (run->flags & PAR_RANDOM)
         random_load(&job->random, start->random);
     if (run->flags & PAR_READS)
@@ -211,6 +214,24 @@ uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_
     return displacement;
 }
 
+void task_confine(par_task *shared, size_t slot, uintptr_t address, size_t size)
+{
+    activation *current = shield_task();
+    void *memory = heap_find(current->heap, address, size);
+    if (!memory)
+        activation_fail();
+    shared->bounds[slot] = (par_bounds){(uintptr_t)memory, malloc_usable_size(memory)};
+    shield_lower(current);
+}
+
+/* A smaller block may take its place. */
+static void forget_bounds(task *job, const void *memory)
+{
+    for (size_t slot = 0; (job->run->flags & PAR_CONFINES) && slot < PAR_MAX_BOUNDS; slot++)
+        if (job->shared.bounds[slot].low == (uintptr_t)memory)
+            job->shared.bounds[slot].size = 0;
+}
+
 void task_enter(void)
 {
     shield_raise();
@@ -236,6 +257,7 @@ void task_release(void *memory, void (*dispose)(void *))
     if (!memory)
         return;
     activation *current = shield_raise();
+    forget_bounds(current->task, memory);
     if (heap_remove(current->heap, memory))
         dispose(memory);
     else if (!buffer_append(&current->heap->released, &(block){memory, dispose}, sizeof(block)))
@@ -248,6 +270,7 @@ void *task_resize(void *memory, size_t size)
     activation *current = shield_raise();
     if (memory && !heap_remove(current->heap, memory))
         activation_fail();
+    forget_bounds(current->task, memory);
     void *resized = realloc(memory, size);
     if (!resized && size) {
         free(memory);

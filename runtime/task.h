@@ -19,6 +19,7 @@ void task_open(par_task *shared, uint64_t iteration);
 void task_mark(par_task *shared);
 void task_reach(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_t size, uint32_t how);
+void task_confine(par_task *shared, size_t slot, uintptr_t address, size_t size);
 void task_enter(void);
 void task_leave(void *allocated, void (*dispose)(void *));
 void task_release(void *memory, void (*dispose)(void *));

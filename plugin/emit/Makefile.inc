@@ -11,3 +11,4 @@ libcore_la_SOURCES += plugin/emit/statements.c
 libcore_la_SOURCES += plugin/emit/forks.c
 libcore_la_SOURCES += plugin/emit/clones.c
 libcore_la_SOURCES += plugin/emit/operations.c
+libcore_la_SOURCES += plugin/emit/confinement.c

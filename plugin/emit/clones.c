@@ -1,5 +1,6 @@
 #include "emit/clones.h"
 
+#include "emit/confinement.h"
 #include "emit/statements.h"
 #include "emit/windows.h"
 #include "ir/query.h"
@@ -32,6 +33,8 @@ clone_set *clones_new(const plan *site)
         (clone_set){ARENA_ARRAY(memory, bool, all.count), ARENA_ARRAY(memory, draft_function *, all.count)};
     VEC_EACH(member, site->facts->all)
         set->special[member->at.context->id] |= handling_is_special(site->handlings[member->id]);
+    VEC_EACH(check, site->confinements)
+        set->special[check.at.context->id] = true;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t id = all.count; id-- > 0;)
@@ -43,7 +46,8 @@ clone_set *clones_new(const plan *site)
 
 bool clone_needs_task(const site_writer *owner, const frame *callee)
 {
-    return owner->clones->special[callee->id] && owner->site->regions.count;
+    return owner->clones->special[callee->id] &&
+           (owner->site->regions.count || owner->site->confinements.count);
 }
 
 writer clone_begin(site_writer *owner, frame *callee, const char *suffix)
@@ -52,6 +56,7 @@ writer clone_begin(site_writer *owner, frame *callee, const char *suffix)
     if (clone_needs_task(owner, callee)) {
         out.task = ir_use(draft_parameter(out.function, ir_pointer_type()));
         write_window_loads(&out);
+        write_bounds_of_locals(&out);
     }
     return out;
 }

@@ -133,14 +133,6 @@ static void write_parsing(writer *out, task_call call)
     write_at(out, done);
 }
 
-static ir_operand room_of(writer *out, task_call call, const library_access *touch)
-{
-    if (touch->extent == EXTENT_FIXED)
-        return word(touch->bytes);
-    return write_word(out, IR_MUL, call.arguments[touch->size],
-                      touch->count >= 0 ? call.arguments[touch->count] : word(1));
-}
-
 /* scanf() and getchar() become fscanf() and getc(). */
 static void write_from_standard_input(writer *out, task_call call, ir_operand stream)
 {
@@ -188,7 +180,7 @@ static void write_refilling(writer *out, task_call call, const site_access *made
 {
     ir_operand start = write_word(out, IR_CONVERT, call.stmt->args.at[made->position], NO_OPERAND);
     ir_operand before = ir_use(write_variable(out, ir_use(out->windows[region].size)));
-    write_filling(out, region, start, room_of(out, call, made->touch));
+    write_filling(out, region, start, write_extent(out, made->touch, call.arguments));
     ir_operand written = write_reading(out, call);
     write_if(out, written, IR_EQ, word(0), DRAFT_UNLIKELY, write_bail_label(out));
     write_filled_size(out, region, before);
@@ -199,7 +191,8 @@ static void write_refilling(writer *out, task_call call, const site_access *made
 /* A head keeps only the input that it carries. */
 static void divert_to_spare(writer *out, task_call call, const site_access *made)
 {
-    ir_operand spare = CALL_RUNTIME(out, spare, ir_pointer_type(), room_of(out, call, made->touch));
+    ir_operand spare =
+        CALL_RUNTIME(out, spare, ir_pointer_type(), write_extent(out, made->touch, call.arguments));
     call.displacements[made->position] = write_word(out, IR_SUB, spare, call.stmt->args.at[made->position]);
     call.arguments[made->position] = spare;
 }

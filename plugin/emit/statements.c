@@ -1,6 +1,7 @@
 #include "emit/statements.h"
 
 #include "emit/clones.h"
+#include "emit/confinement.h"
 #include "emit/library_calls.h"
 #include "emit/operations.h"
 #include "emit/windows.h"
@@ -41,9 +42,11 @@ void write_statement(writer *out, const ir_stmt *stmt)
         (stmt->dest.kind != IR_MEMORY || stmt->dest.ref->base.kind != IR_ADDRESS ||
          (privacy_of_ref(site->facts->private, out->context, stmt->dest.ref).objects & OLDER_MEMORY)))
         return;
+    write_confinements(out, stmt);
     const library_call *known = graph_library(site->area->graph, stmt);
     if (known) {
         write_library_call(out, stmt, known, write_accesses(out, stmt));
+        write_bounds_of_result(out, stmt);
         return;
     }
     relation on;

@@ -1,5 +1,6 @@
 #include "emit/task.h"
 
+#include "emit/confinement.h"
 #include "emit/forks.h"
 #include "emit/statements.h"
 #include "emit/windows.h"
@@ -111,6 +112,7 @@ static void write_prologue(task_writer *task)
     if (!out->is_head)
         write_empty_windows(out);
     write_window_loads(out);
+    write_bounds_of_locals(out);
 }
 
 static void write_results(task_writer *task, const segment *stretch)

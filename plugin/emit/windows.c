@@ -40,7 +40,6 @@ static void load_field(writer *out, ir_value **variable, int64_t offset)
 void write_window_loads(writer *out)
 {
     for (uint32_t r = 0; r < out->owner->site->regions.count; r++) {
-
         load_field(out, &out->windows[r].low, window_field(r, offsetof(par_window, low)));
         load_field(out, &out->windows[r].size, window_field(r, offsetof(par_window, size)));
         load_field(out, &out->windows[r].displacement, window_field(r, offsetof(par_window, displacement)));
@@ -51,11 +50,8 @@ static ir_operand library_size(writer *out, const site_access *made)
 {
     const library_access *touch = made->touch;
     const ir_operand *arguments = made->at.stmt->args.at;
-    if (touch->extent == EXTENT_FIXED)
-        return word(touch->bytes);
-    if (touch->size >= 0)
-        return write_word(out, IR_MUL, arguments[touch->size],
-                          touch->count >= 0 ? arguments[touch->count] : word(1));
+    if (touch->extent == EXTENT_FIXED || touch->size >= 0)
+        return write_extent(out, touch, arguments);
     ir_operand strlen = draft_external(out->owner->code, "strlen", false), text = arguments[made->position];
     int8_t region = out->owner->site->handlings[made->id].region;
     if (region != NO_REGION)
@@ -104,10 +100,8 @@ static void keep_in_arrays(writer *out, const ir_ref *ref)
 static void keep_in(writer *out, uint32_t region, ir_operand address, ir_operand size, uint32_t how)
 {
     window_variables window = out->windows[region];
-    ir_operand spare = write_word(out, IR_SUB, size, word(1));
-    ir_operand starts = write_word(out, IR_SUB, write_word(out, IR_MAX, ir_use(window.size), spare), spare);
     draft_block *inside = write_label(out);
-    write_if(out, write_word(out, IR_SUB, address, ir_use(window.low)), IR_LT, starts, DRAFT_LIKELY, inside);
+    write_if_inside(out, address, size, ir_use(window.low), ir_use(window.size), inside);
     if (can_grow(out->owner->site, region)) {
         CALL_RUNTIME(out, reach, NO_TYPE, out->task, small(region), address, size, small(how));
         write_window_loads(out);

@@ -47,6 +47,22 @@ void write_if(writer *out, ir_operand a, ir_relation relation, ir_operand b, dra
     out->block = otherwise;
 }
 
+void write_if_inside(writer *out, ir_operand address, ir_operand size, ir_operand low, ir_operand room,
+                     draft_block *target)
+{
+    ir_operand spare = write_word(out, IR_SUB, size, word(1));
+    ir_operand starts = write_word(out, IR_SUB, write_word(out, IR_MAX, room, spare), spare);
+    write_if(out, write_word(out, IR_SUB, address, low), IR_LT, starts, DRAFT_LIKELY, target);
+}
+
+ir_operand write_extent(writer *out, const library_access *touch, const ir_operand *arguments)
+{
+    if (touch->extent == EXTENT_FIXED)
+        return word(touch->bytes);
+    return write_word(out, IR_MUL, arguments[touch->size],
+                      touch->count >= 0 ? arguments[touch->count] : word(1));
+}
+
 ir_value *write_variable(writer *out, ir_operand initial)
 {
     ir_value *variable = draft_variable(out->function, initial.type);

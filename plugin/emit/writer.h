@@ -61,6 +61,11 @@ void write_at(writer *out, draft_block *label);
 /* Goes to `target` if the relation holds, and otherwise goes on. */
 void write_if(writer *out, ir_operand a, ir_relation relation, ir_operand b, draft_odds odds,
               draft_block *target);
+/* Likewise if `size` bytes at an address lie within the `room` bytes at `low`, and are more than none. */
+void write_if_inside(writer *out, ir_operand address, ir_operand size, ir_operand low, ir_operand room,
+                     draft_block *target);
+/* The most bytes of a library call's access, which must be fixed or have a size among its arguments. */
+ir_operand write_extent(writer *out, const library_access *touch, const ir_operand *arguments);
 ir_value *write_variable(writer *out, ir_operand initial);
 /* Unsigned arithmetic on words. */
 ir_operand write_word(writer *out, ir_op op, ir_operand a, ir_operand b);

@@ -5,6 +5,7 @@
 #include "plan/explain.h"
 #include "plan/regions.h"
 #include "plan/segments.h"
+#include "plan/strays.h"
 
 /* Objects up to this size are copied, lest the task and the program share a cache line. */
 enum { SMALL_OBJECT = 1024 };
@@ -213,5 +214,6 @@ bool ahead_plan(plan *site, ir_stmts subject, bool isolated)
     plan_flag_deeds(site, plan_deeds(site, true), plan_deeds(site, false));
     VEC_EACH(stmt, site->area->stmts)
         *(plan_role(site, stmt)->stretch ? &site->work : &site->serial) += plan_weight(site, stmt);
-    return segments_connect(site, true) && regions_assign(site, groups, found);
+    return segments_connect(site, true) && regions_assign(site, groups, found) &&
+           (site->forks || strays_confine(site));
 }

@@ -287,5 +287,5 @@ bool loop_plan(plan *site)
     if (tail_observes(site, split.groups, found))
         place_marks(site);
     weigh(site);
-    return strays_are_harmless(site) && note_actions(site, split.groups);
+    return strays_confine(site) && note_actions(site, split.groups);
 }

@@ -52,6 +52,22 @@ static inline bool handling_is_special(handling how)
     return how.region != NO_REGION || how.fences || how.checks_indices;
 }
 
+/* A check that keeps a write inside the task's own memory. */
+typedef struct {
+    occurrence at;
+    const library_access *touch; /* or NULL for the statement's destination */
+    root within;
+    enum {
+        CONFINED_IN_LENGTH, /* it makes a variable-length array */
+        CONFINED_TO_OWN_VARIABLE,
+        /* These keep their bounds in the task. */
+        CONFINED_TO_CALLERS_VARIABLE,
+        CONFINED_TO_STACK_ARRAY,
+        CONFINED_TO_BLOCK
+    } kind;
+    uint32_t slot;
+} confinement;
+
 typedef struct fork_plan fork_plan;
 
 typedef struct {
@@ -73,6 +89,7 @@ typedef struct {
     uint32_t filled_regions;  /* PAR_SCRATCH regions whose windows start empty and grow as they are written */
     uint32_t growing_regions; /* those whose windows grow by reach() */
     handling *handlings;      /* by access id */
+    VEC(confinement) confinements;
     guard *tables;
     VEC(uint16_t) streams;
     const term *cost;

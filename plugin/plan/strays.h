@@ -1,11 +1,12 @@
-/* A task past a loop's early exit runs on data that the program never meant to use. Windows check its
-   accesses to older memory, but nothing checks those to its own stack and fresh memory. */
+/* A stray task runs on data that the program never gives it: past an exit or a failed check, or on a stale
+   copy. Windows check its accesses to older memory. This finds the writes to its own stack and fresh memory
+   that such data could steer, so that they are checked too. */
 #ifndef LIBPAR_PLAN_STRAYS_H
 #define LIBPAR_PLAN_STRAYS_H
 
 #include "plan/plan.h"
 
-/* Refuses the site, and returns false, if such data could decide how far a task writes there. */
-bool strays_are_harmless(plan *site);
+/* Fills in the site's confinements. Refuses it, and returns false, if some write cannot be checked. */
+bool strays_confine(plan *site);
 
 #endif

@@ -1,6 +1,6 @@
 /* The lengths after the last record are garbage. A task that used one would overrun its own memory.
- * sequential: on_stack on_heap in_variable_array
- * parallel: clamped */
+ * sequential: in_variable_array
+ * parallel: on_stack in_place on_heap clamped until_exit */
 #include "../mix.h"
 
 #include <stdlib.h>
@@ -35,10 +35,28 @@ __attribute__((noinline)) static u64 copy_and_mix(u64 *buffer, int length)
     }
 
 SCAN(on_stack, u64 own[ROOM]; v = copy_and_mix(own, length);)
+SCAN(in_place, u64 own[ROOM]; for (int j = 0; j < length; j++) own[j] = source[j] + j;
+     v = mix(digest(own, length), 3000);)
 SCAN(on_heap, u64 *own = malloc(ROOM * sizeof *own); memcpy(own, source, length * sizeof *own);
      v = mix(digest(own, length), 3000); free(own);)
 SCAN(in_variable_array, u64 own[length]; v = copy_and_mix(own, 1);)
 SCAN(clamped, u64 own[ROOM]; v = copy_and_mix(own, length < ROOM ? length : ROOM);)
+
+static void finish_if(int is_last, u64 total)
+{
+    if (!is_last)
+        return;
+    printf("%lx\n", total);
+    exit(0);
+}
+
+__attribute__((noinline)) static void until_exit(void)
+{
+    for (int i = 0; i < RECORDS; i++) {
+        u64 own[ROOM];
+        finish_if(records[i].is_last, copy_and_mix(own, records[i].length));
+    }
+}
 
 __attribute__((no_parallelise)) int main(void)
 {
@@ -50,5 +68,7 @@ __attribute__((no_parallelise)) int main(void)
     printf("%lx\n", on_heap());
     printf("%lx\n", in_variable_array());
     printf("%lx\n", clamped());
-    return 0;
+    printf("%lx\n", in_place());
+    until_exit();
+    return 1;
 }
