@@ -131,13 +131,14 @@ static step *kernel_along(arranger *state, group all, rows order, kernel_shape s
     if (!order.count)
         kernel->condition = simplified(model->sets, one->domain, all.known);
     for (uint32_t i = 0; i < order.count; i++) {
-        polyhedron condition = kernel->condition;
         add_axis(state, kernel, &all, first + i, 0);
-        kernel->condition = i == 0 ? kernel->condition : condition;
         VEC_LAST(kernel->axes).jam = shape.jams[i];
         if (!VEC_LAST(kernel->axes).ranges.count)
             return new_step(state, STEP_SEQUENCE);
     }
+    /* It is tested before the kernel's own coordinates have values. */
+    if (constraints_on(model->memory, kernel->condition, BELOW(FIRST_ATOM) & ~BELOW(first), true).count)
+        return NULL;
     kernel->performs = one->of;
     kernel->is_plain = shape.is_plain;
     kernel->is_vector = shape.is_vector;

@@ -222,7 +222,7 @@ axis axis_of(nest *model, const group *all, variable coordinate, variables unkno
     }
     polyhedron needed = conditions.count ? shared_constraints(memory, conditions)
                                          : with(memory, (polyhedron){0}, poly_constant(memory, -1));
-    *condition = simplified(model->sets, with_all(memory, *condition, needed), all->known);
+    *condition = with_all(memory, *condition, simplified(model->sets, needed, all->known));
     return along;
 }
 

@@ -8,6 +8,7 @@
 #include "plan/regions.h"
 #include "plan/segments.h"
 #include "plan/strays.h"
+#include "plan/updates.h"
 
 /* Nanoseconds to hand over one word, to mark and commit, and to deliver a task of one iteration. */
 static const double word_cost = 0.7, mark_cost = 20, task_cost = 150;
@@ -50,6 +51,17 @@ static bool touched_by(const plan *site, const group *memory, bool by_body, bool
     return false;
 }
 
+/* A body reads only its own part of a sum, which the tail must not take for the whole. */
+static bool splits_an_update(const plan *site, const group *memory)
+{
+    VEC_EACH(member, memory->members) {
+        const site_access *load = load_of_update(site->facts, member);
+        if (load && plan_role(site, load->top)->in_body != plan_role(site, member->top)->in_body)
+            return true;
+    }
+    return false;
+}
+
 /* Gives windows to what a speculative body writes. Returns false after ruling something out. */
 static bool settle_memory(const plan *site, grouping groups, bool speculative, restrictions *ruled_out)
 {
@@ -59,7 +71,8 @@ static bool settle_memory(const plan *site, grouping groups, bool speculative, r
         if (!touched_by(site, memory, true, false)) {
             memory->kept = KEPT_IN_ORDER;
         } else if (memory->kept == KEPT_IN_WINDOW) {
-            unusable = memory->window.treatment != PAR_SUMMED && touched_by(site, memory, false, true);
+            unusable = memory->window.treatment == PAR_SUMMED ? splits_an_update(site, memory)
+                                                              : touched_by(site, memory, false, true);
         } else if (speculative && touched_by(site, memory, true, true)) {
             unusable = !group_fits_window(site, memory);
             memory->kept = KEPT_IN_WINDOW;
