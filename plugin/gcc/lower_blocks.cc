@@ -192,6 +192,8 @@ void lower_blocks(body &into)
             note_exit_test(into, block);
         if (into.current && block->vectorises)
             into.exit_tests[into.current->index] = {0, 0, INT_MAX, false, true, true, true};
+        if (into.current && block->stays_scalar)
+            into.exit_tests[into.current->index] = {0, 0, 0, true, false, true, true};
         if (into.current)
             terminate(into, block);
         into.last[block->id] = into.current;

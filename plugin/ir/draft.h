@@ -111,6 +111,8 @@ void draft_branch(draft_block *block, ir_operand a, ir_relation relation, ir_ope
                   draft_block *if_true, draft_block *if_false);
 /* The block's branch leaves a loop whose iterations are independent, and asks GCC to vectorise it. */
 void draft_vectorise(draft_block *test);
+/* Or else asks GCC not to. */
+void draft_keep_scalar(draft_block *test);
 /* Copies an IR_BRANCH or IR_SWITCH; `targets` parallel its block's successors. */
 void draft_copy_branch(draft_block *block, const ir_stmt *original, draft_block *const *targets);
 /* Copies an IR_RETURN into a clone. */

@@ -42,6 +42,11 @@ void draft_branch(draft_block *block, ir_operand a, ir_relation relation, ir_ope
     block->odds = odds;
 }
 
+void draft_keep_scalar(draft_block *test)
+{
+    test->stays_scalar = true;
+}
+
 void draft_vectorise(draft_block *test)
 {
     test->vectorises = true;

@@ -66,7 +66,7 @@ struct draft_block {
     ir_operand a, b;
     ir_relation relation;
     draft_odds odds;
-    bool vectorises;
+    bool vectorises, stays_scalar;
     const ir_stmt *original;
     const ir_loop *resumed;
 };

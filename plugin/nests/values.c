@@ -202,6 +202,15 @@ static form of_conversion(nest *model, const ir_stmt *stmt, unsigned nesting)
     return found;
 }
 
+/* A length from before the nest, such as n - 2, is one stride, and not one for each of its terms. */
+static form as_factor(nest *model, ir_operand operand, form found)
+{
+    if (found.state != FORM_KNOWN || found.value.count < 2 || operand.kind != IR_VALUE ||
+        is_inside(model, operand.value->definition))
+        return found;
+    return atom_form(model, (atom){.value = term_input(model->pool, operand)}, operand.type);
+}
+
 static form of_arithmetic(nest *model, const ir_stmt *stmt, unsigned nesting)
 {
     const ir_operand *args = stmt->args.at;
@@ -212,7 +221,9 @@ static form of_arithmetic(nest *model, const ir_stmt *stmt, unsigned nesting)
     case IR_SUB:
         return sum_of(model, a, stmt->op == IR_ADD ? 1 : -1, b);
     case IR_MUL:
-        return product_of(model, a, b);
+        if (args[0].kind == IR_INT || args[1].kind == IR_INT || !is_inside(model, stmt))
+            return product_of(model, a, b);
+        return product_of(model, as_factor(model, args[0], a), as_factor(model, args[1], b));
     case IR_NEGATE:
     case IR_NOT:
         return sum_of(model, number_form(model, stmt->op == IR_NOT ? -1 : 0), -1, a);

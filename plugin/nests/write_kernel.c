@@ -13,6 +13,8 @@
 
 #include "ir/query.h"
 
+#include <stdlib.h>
+
 /* An element, or the pointer to a row, that is held in a variable. */
 typedef struct {
     reference at;
@@ -175,6 +177,17 @@ static void write_instance(body_writer *body, uint32_t copy)
     }
 }
 
+/* GCC would gather such elements through the stack, which is slower than leaving them alone. */
+static bool has_strided_load(arena *memory, const step *kernel, variable coordinate)
+{
+    VEC_EACH(done, kernel->performs->work) {
+        polynomial offset = poly_substitute(memory, done->at.offset, ITERATORS, kernel->iterators);
+        if (done->kind == OPERATION_LOAD && llabs(poly_coefficient(offset, coordinate)) > done->at.in->size)
+            return true;
+    }
+    return false;
+}
+
 static void write_innermost(nest_writer *to, const step *kernel, limits range, uint32_t copies)
 {
     writer *out = &to->out;
@@ -192,6 +205,8 @@ static void write_innermost(nest_writer *to, const step *kernel, limits range, u
     draft_assign(out->block, counter, write_bound(to, IR_ADD, ir_use(counter), bound(1)));
     if (kernel->is_vector)
         draft_vectorise(out->block);
+    else if (has_strided_load(to->model->memory, kernel, coordinate))
+        draft_keep_scalar(out->block);
     write_if(out, ir_use(counter), IR_LE, range.last, DRAFT_LIKELY, again);
     write_back(&body, true);
     draft_jump(body.before, start);
