@@ -199,6 +199,17 @@ static uint32_t role_deeds(site_facts *facts, occurrence at, const library_call 
     }
 }
 
+static void record_touch(site_facts *facts, occurrence at, const library_access *touch)
+{
+    /* In a loop, growing is left to the original code: plan/partition.c sees to that. */
+    site_access made = {.at = at,
+                        .position = touch->argument,
+                        .touch = touch,
+                        .reads = touch->reads,
+                        .writes = touch->writes && !(touch->grows && facts->area->loop)};
+    record(facts, made, argument_spot(facts, at, touch->argument));
+}
+
 static void record_library(site_facts *facts, occurrence at, const library_call *known)
 {
     uint32_t deeds = role_deeds(facts, at, known) | (known->sets_errno ? DOES_SET_ERRNO : 0);
@@ -209,16 +220,11 @@ static void record_library(site_facts *facts, occurrence at, const library_call 
         argument_spot(facts, at, 0).objects != OLDER_MEMORY)
         deeds |= DOES_UNKNOWN;
     does(facts, at, deeds);
-    for (uint32_t i = 0; i < known->accesses.count; i++) {
-        const library_access *touch = &known->accesses.at[i];
-        /* In a loop, growing is left to the original code: plan/partition.c sees to that. */
-        site_access made = {.at = at,
-                            .position = touch->argument,
-                            .touch = touch,
-                            .reads = touch->reads,
-                            .writes = touch->writes && !(touch->grows && facts->area->loop)};
-        record(facts, made, argument_spot(facts, at, touch->argument));
-    }
+    /* Reads come first: memmove() does not find what it is about to write. */
+    for (int reads = 1; reads >= 0; reads--)
+        for (uint32_t i = 0; i < known->accesses.count; i++)
+            if (known->accesses.at[i].reads == reads)
+                record_touch(facts, at, &known->accesses.at[i]);
 }
 
 static void record_vouched(site_facts *facts, occurrence at)
