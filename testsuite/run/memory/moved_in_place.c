@@ -6,21 +6,20 @@
 
 static u64 results[100];
 
-__attribute__((noipa)) static void shift_window(u64 *window, size_t count, size_t step)
+__attribute__((noipa)) static void shift_window(u64 *const *holder)
 {
     for (int i = 0; i < 100; i++) {
         u64 sample = mix(i, 3000);
-        memmove(window, window + step, count * sizeof *window);
-        results[i] += mix(window[0] + window[2], 3);
-        window[2] ^= sample;
+        memmove(*holder, *holder, 4 * sizeof **holder);
+        results[i] += mix((*holder)[2], 3);
+        (*holder)[2] ^= sample;
     }
 }
 
 int main(void)
 {
     static u64 window[5] = {1, 2, 3, 4, 5};
-    shift_window(window, 4, 0);
-    shift_window(window, 4, 1);
+    shift_window(&(u64 *){window});
     printf("%lx %lx\n", digest(window, 5), digest(results, 100));
     return 0;
 }
