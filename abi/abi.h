@@ -25,7 +25,7 @@
 #define PAR_API_SYMBOL "par_api_1"
 #define PAR_RUNTIME_SONAME "libparrt.so.1"
 
-enum { PAR_MAX_REGIONS = 16, PAR_MAX_BOUNDS = 32, PAR_STANDARD_INPUT = -1 };
+enum { PAR_MAX_REGIONS = 16, PAR_MAX_BOUNDS = 32, PAR_MOST_RESULT_BYTES = 64 << 20, PAR_STANDARD_INPUT = -1 };
 
 typedef struct par_run par_run;
 
@@ -127,7 +127,8 @@ typedef struct {
      */
     const uint16_t *streams;
     uint64_t threshold_ns;
-    uint32_t flags; /* par_flag */
+    uint64_t longest_iteration_ns; /* unless 0, a longer one would hand too many results to the tail */
+    uint32_t flags;                /* par_flag */
     uint32_t input_size, state_size;
     uint16_t library_count, stream_count, region_count;
     par_footprint footprint;

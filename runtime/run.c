@@ -158,13 +158,19 @@ static bool find_batch(par_run *run)
     return false;
 }
 
+static bool results_fit(const par_run *run)
+{
+    uint64_t longest = run->site->longest_iteration_ns;
+    return !longest || run->outcome.estimate_ns / run->trips <= longest;
+}
+
 static bool guards_hold(par_run *run)
 {
     carry *start = (carry *)run->carry.bytes;
     run->float_mode = float_without_flags(float_save());
     run->locale = uselocale((locale_t)0);
     if ((run->flags & PAR_COUNTED && run->trips == SURVEY_UNKNOWN) || float_traps(run->float_mode) ||
-        !input_check_streams(run, start) ||
+        !results_fit(run) || !input_check_streams(run, start) ||
         (!(run->flags & PAR_SPECULATIVE) &&
          trap_program_handles_crashes(run->began, run->flags & PAR_FORCED))) {
         run->tally.guard_failures++;

@@ -177,6 +177,8 @@ char *task_grow(par_task *shared, char *cursor, size_t bytes)
     activation *current = shield_task();
     task *job = task_of(shared);
     job->values.used = (size_t)(cursor - job->values.bytes);
+    if (job->run->flags & PAR_SPECULATIVE && job->values.used + bytes > 4 * (size_t)PAR_MOST_RESULT_BYTES)
+        activation_fail();
     if (!buffer_reserve(&job->values, round_up(bytes, sizeof(int64_t))))
         activation_out_of_room();
     expose_values(job);

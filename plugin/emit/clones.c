@@ -44,6 +44,15 @@ clone_set *clones_new(const plan *site)
     return set;
 }
 
+bool clone_serves_one_frame(const site_writer *owner, const frame *callee)
+{
+    VEC_EACH(other, owner->site->facts->tree->all)
+        if (other != callee && other->function == callee->function && other->parent && callee->parent &&
+            !owner->clones->special[callee->id])
+            return false;
+    return true;
+}
+
 bool clone_needs_task(const site_writer *owner, const frame *callee)
 {
     return owner->clones->special[callee->id] &&

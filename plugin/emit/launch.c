@@ -105,6 +105,7 @@ static void describe(site_writer *owner)
     memset(&description, 0, sizeof description); /* padding too, so that objects are reproducible */
     description.least_cost = insists ? 0 : (int64_t)site->threshold_ns;
     description.threshold_ns = site->threshold_ns;
+    description.longest_iteration_ns = site->longest_iteration_ns;
     description.flags = site->flags | (whole_cost(site) ? PAR_WEIGHED : 0);
     description.input_size = owner->input_size;
     description.state_size = site->state_size;

@@ -24,10 +24,23 @@ static ir_operand *write_accesses(writer *out, const ir_stmt *stmt)
     return displacements;
 }
 
+static void classify_accesses(writer *out, const ir_stmt *stmt, draft_stmt *copy)
+{
+    const plan *site = out->owner->site;
+    if (stmt->op != IR_COPY || !clone_serves_one_frame(out->owner, out->context))
+        return;
+    VEC_EACH(made, facts_of(site->facts, frame_top((occurrence){out->context, stmt}))->shared)
+        if (made->at.context == out->context && made->at.stmt == stmt &&
+            site->handlings[made->id].alias_class)
+            draft_classify(copy, made->position < 0 ? DRAFT_DEST : made->position,
+                           site->handlings[made->id].alias_class);
+}
+
 draft_stmt *write_displaced_copy(writer *out, const ir_stmt *stmt)
 {
     const ir_operand *displacements = write_accesses(out, stmt);
     draft_stmt *copy = draft_copy(out->block, stmt);
+    classify_accesses(out, stmt, copy);
     for (uint32_t i = 0; i <= stmt->args.count; i++)
         if (displacements[i].kind != IR_NONE)
             draft_displace(copy, i == stmt->args.count ? DRAFT_DEST : (int)i, displacements[i]);

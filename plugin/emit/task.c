@@ -4,6 +4,7 @@
 #include "emit/forks.h"
 #include "emit/statements.h"
 #include "emit/windows.h"
+#include "graph/induction.h"
 #include "ir/query.h"
 
 typedef struct {
@@ -115,22 +116,66 @@ static void write_prologue(task_writer *task)
     write_bounds_of_locals(out);
 }
 
+static void write_room(task_writer *task, ir_operand size)
+{
+    writer *out = &task->out;
+    ir_operand cursor = ir_use(task->cursor);
+    draft_block *roomy = write_label(out);
+    write_if(out, write_word(out, IR_SUB, ir_use(task->limit), cursor), IR_GE, size, DRAFT_LIKELY, roomy);
+    draft_assign(out->block, task->cursor,
+                 CALL_RUNTIME(out, grow, ir_pointer_type(), out->task, cursor, size));
+    draft_assign(out->block, task->limit,
+                 draft_load(out->block, ir_pointer_type(), out->task, TASK_FIELD(limit)));
+    write_at(out, roomy);
+}
+
+/* An innermost loop that counts up to a limit gets room for all its results at once, so that it has no call
+   and can be vectorised. Returns its test, or NULL. */
+static const loop_count *count_for_room(const plan *site, const ir_loop *loop)
+{
+    if (!site->area->loop || loop == site->area->loop || loop->inner.count || loop->exits.count != 1)
+        return NULL;
+    const loop_count *count = induction_count(site->facts->symbols, site->facts->tree->all.at[0], loop);
+    if (!count || !count->counter || count->step != 1 || count->counter->dest.type.kind != IR_INTEGER ||
+        !ir_same_operand(count->test->args.at[0], count->counter->dest) ||
+        count->stay != count->test->block->successors.at[0] ||
+        (count->test->relation != IR_LT && count->test->relation != IR_LE))
+        return NULL;
+    ir_operand end = count->test->args.at[1];
+    const ir_stmt *source = end.kind == IR_VALUE ? end.value->definition : NULL;
+    VEC_EACH(stretch, site->segments)
+        if (stretch->end->block->loop == loop && !ir_dominates(stretch->end->block, loop->latch->from))
+            return NULL;
+    return source && ir_loop_contains(loop, source->block) ? NULL : count;
+}
+
+static void write_room_for_loop(task_writer *task, const ir_loop *loop)
+{
+    enum { MOST_PASSES_BITS = 40 };
+    writer *out = &task->out;
+    int64_t size = 0;
+    VEC_EACH(stretch, task->site->segments)
+        size += stretch->end->block->loop == loop ? segment_size(stretch) : 0;
+    const loop_count *count = size && !out->is_head ? count_for_room(task->site, loop) : NULL;
+    if (!count)
+        return;
+    ir_operand first = count->counter->dest;
+    ir_operand end = draft_compute(out->block, IR_MAX, first.type, count->test->args.at[1], first);
+    ir_operand steps =
+        write_word(out, IR_MIN, write_word(out, IR_SUB, end, first), word(INT64_C(1) << MOST_PASSES_BITS));
+    /* The header runs once more, and once more again under <=. */
+    write_room(task, write_word(out, IR_MUL, write_word(out, IR_ADD, steps, word(2)), word(size)));
+}
+
 static void write_results(task_writer *task, const segment *stretch)
 {
     writer *out = &task->out;
     ir_operand cursor = ir_use(task->cursor), size = word(segment_size(stretch));
-    if (size.number) {
-        draft_block *roomy = write_label(out);
-        write_if(out, write_word(out, IR_SUB, ir_use(task->limit), cursor), IR_GE, size, DRAFT_LIKELY, roomy);
-        draft_assign(out->block, task->cursor,
-                     CALL_RUNTIME(out, grow, ir_pointer_type(), out->task, cursor, size));
-        draft_assign(out->block, task->limit,
-                     draft_load(out->block, ir_pointer_type(), out->task, TASK_FIELD(limit)));
-        write_at(out, roomy);
-    }
+    if (size.number && !count_for_room(task->site, stretch->end->block->loop))
+        write_room(task, size);
     int64_t offset = 0;
     VEC_EACH(result, stretch->results) {
-        draft_store(out->block, cursor, offset, ir_use(result));
+        draft_classify(draft_store(out->block, cursor, offset, ir_use(result)), DRAFT_DEST, RESULTS_CLASS);
         offset += slot_size(result->type.bytes);
     }
     VEC_EACH(object, stretch->objects) {
@@ -182,6 +227,8 @@ static void write_block_end(task_writer *task, const ir_stmt *terminator)
         if (scope_keeps(area, edge)) {
             out->block = targets[edge_index] = write_label(out);
             write_phi_moves(out, edge, is_included);
+            if (edge->to->loop && edge->to->loop->entry == edge)
+                write_room_for_loop(task, edge->to->loop);
             draft_jump(out->block, start_of(task, edge->to));
         } else if (edge->kind == IR_NORMAL_EDGE) {
             targets[edge_index] = exit_target(task, terminator);

@@ -28,3 +28,4 @@ libpar_la_SOURCES += plugin/gcc/summary_write_operands.cc
 libpar_la_SOURCES += plugin/gcc/summary_write_types.cc
 libpar_la_SOURCES += plugin/gcc/prepare.cc
 libpar_la_SOURCES += plugin/gcc/unshare.cc
+libpar_la_SOURCES += plugin/gcc/narrowing.cc

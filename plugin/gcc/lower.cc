@@ -46,15 +46,6 @@ void bind_parameters(body &into)
         into.shared[tree_of(*sharing.object)] = sharing.address;
 }
 
-bool moves_objects(const draft_function *drafted)
-{
-    VEC_EACH(block, drafted->blocks)
-        VEC_EACH(stmt, block->stmts)
-            if (stmt->displacements.count > 0)
-                return true;
-    return drafted->shared.count > 0;
-}
-
 /* The counts are guesses even under -fprofile-use: the source's would say how rarely it was entered. */
 void estimate_counts(cgraph_node *node, bool is_cold)
 {
@@ -80,7 +71,6 @@ void write_function(const draft_function *drafted, const symbols &globals)
 
     body into{drafted, globals};
     bind_parameters(into);
-    into.objects_clique = moves_objects(drafted) ? new_clique() : 0;
     lower_blocks(into);
     redirect_edge_succ(single_succ_edge(start), into.first[0]);
     single_succ_edge(start)->flags = EDGE_FALLTHRU;

@@ -134,7 +134,7 @@ void inherit_hints(body &into, class loop *copy, const loop_hints &original)
 void describe_new_loops(body &into, int first_new)
 {
     /* Across iterations, GCC trusts only the one clique that the loop owns. */
-    unsigned owned = into.cliques.count(1) ? into.cliques.at(1) : into.objects_clique;
+    unsigned owned = into.cliques.count(1) ? into.cliques.at(1) : into.classes_clique;
     for (unsigned i = first_new; i < number_of_loops(cfun); i++)
         if (class loop *found = get_loop(cfun, i))
             found->owned_clique = owned;

@@ -25,32 +25,6 @@ tree *base_of(tree *access)
     return access;
 }
 
-bool is_distinct_object(const body &into, tree object)
-{
-    if (into.shared.count(object))
-        return true;
-    if (!VAR_P(object) || !is_global_var(object) || TREE_READONLY(object) || DECL_HARD_REGISTER(object))
-        return false;
-    symtab_node *node = symtab_node::get(object);
-    return node && !node->alias && !node->has_aliases_p();
-}
-
-/* Named objects stay apart when they are shared or displaced, but GCC sees only pointers, and would check
-   them for overlap or not vectorise. So each gets a base in one clique, as restrict pointers do. */
-void tell_apart(body &into, tree *access, tree original)
-{
-    tree object = original ? get_base_address(*base_of(&original)) : NULL_TREE;
-    if (!object || !is_distinct_object(into, object) || into.object_bases.size() == USHRT_MAX)
-        return;
-    tree *base = base_of(access);
-    if (TREE_CODE(*base) != MEM_REF)
-        *base = object_at(into, *base, build_fold_addr_expr(*base));
-    if (MR_DEPENDENCE_CLIQUE(*base) != 0)
-        return;
-    MR_DEPENDENCE_CLIQUE(*base) = into.objects_clique;
-    MR_DEPENDENCE_BASE(*base) = into.object_bases.emplace(object, into.object_bases.size() + 1).first->second;
-}
-
 /* Only the base moves, so the path to a bit-field or an element stays. */
 void displace_base(body &into, tree *access, tree bytes)
 {
@@ -168,6 +142,20 @@ void assign_variable(body &into, tree *output, tree original)
 
 } // namespace
 
+void classify(body &into, tree *access, ir_operand alias_class)
+{
+    tree *base = base_of(access);
+    /* GCC tells named objects apart by itself, but not from pointers. */
+    if (VAR_P(*base) && is_global_var(*base) && !DECL_HARD_REGISTER(*base))
+        *base = object_at(into, *base, build_fold_addr_expr(*base));
+    if (TREE_CODE(*base) != MEM_REF || MR_DEPENDENCE_CLIQUE(*base) != 0)
+        return;
+    if (into.classes_clique == 0)
+        into.classes_clique = new_clique();
+    MR_DEPENDENCE_CLIQUE(*base) = into.classes_clique;
+    MR_DEPENDENCE_BASE(*base) = alias_class.number;
+}
+
 gimple *copy_stmt(body &into, gimple *original)
 {
     gimple *copy = gimple_copy(original);
@@ -203,8 +191,8 @@ void lower_copy(body &into, const draft_stmt *stmt)
     if (clobbers_borrowed(into, stmt))
         return;
     gimple *copy = copy_stmt(into, original);
-    for (unsigned i = 0; into.objects_clique && i < gimple_num_ops(copy); i++)
-        tell_apart(into, gimple_op_ptr(copy, i), gimple_op(original, i));
+    VEC_EACH(change, stmt->classes)
+        classify(into, operand_at(copy, change.position), change.operand);
     VEC_EACH(change, stmt->displacements)
         displace(into, stmt, copy, change);
     VEC_EACH(change, stmt->replacements)

@@ -31,10 +31,7 @@ struct body {
     std::unordered_map<const void *, tree> locals{};
     std::unordered_map<tree, const ir_value *> shared{};
     std::map<unsigned, unsigned> cliques{};
-    /* If named objects are reached through pointers here: the clique that tells them apart, and their bases.
-     */
-    unsigned objects_clique = 0;
-    std::unordered_map<tree, size_t> object_bases{};
+    unsigned classes_clique = 0; /* tells the draft's alias classes apart, once it has one */
     draft_blocks order{};
     /* By draft block. A statement that throws splits its block; there is no last part after a call that does
        not return, and no part at all of a block that is unreachable. */
@@ -128,6 +125,9 @@ void lower_edit(body &into);
 /* lower_demote.cc */
 /* Makes the original code agree with the variables of an edit, and drops what it made unreachable. */
 void demote_names(body &into);
+
+/* Gives a memory operand its base in that clique, as a restrict pointer would. */
+void classify(body &into, tree *access, ir_operand alias_class);
 
 } // namespace lower
 

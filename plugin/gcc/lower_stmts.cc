@@ -82,6 +82,8 @@ void store(body &into, const draft_stmt *stmt)
 {
     tree value = operand_of(into, stmt, 1);
     tree memory = any_memory(into, TREE_TYPE(value), operand_of(into, stmt, 0), stmt->number);
+    VEC_EACH(change, stmt->classes)
+        classify(into, &memory, change.operand);
     append(into, quiet(gimple_build_assign(memory, value)));
 }
 

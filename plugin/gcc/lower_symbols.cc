@@ -77,6 +77,18 @@ void give_signature(tree decl, const draft_function *drafted, tree cloned)
     TREE_TYPE(decl) = build_function_type_array(returned, static_cast<int>(types.size()), types.data());
 }
 
+/* -O2 vectorises only loops whose counts it knows, and a task's counts are its inputs. */
+tree eager_to_vectorise(tree given)
+{
+    const cl_optimization *options = TREE_OPTIMIZATION(given ? given : optimization_default_node);
+    if (options->x_flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP || options->x_flag_associative_math ||
+        global_options_set.x_flag_vect_cost_model)
+        return given;
+    tree eager = copy_node(given ? given : optimization_default_node);
+    TREE_OPTIMIZATION(eager)->x_flag_vect_cost_model = VECT_COST_MODEL_CHEAP;
+    return eager;
+}
+
 void inherit_options(tree decl, tree source, bool is_clone)
 {
     DECL_SOURCE_LOCATION(decl) = DECL_SOURCE_LOCATION(source);
@@ -84,7 +96,8 @@ void inherit_options(tree decl, tree source, bool is_clone)
     DECL_ABSTRACT_ORIGIN(decl) = DECL_ORIGIN(source);
     DECL_IGNORED_P(decl) = DECL_IGNORED_P(source);
     DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(source);
-    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(source);
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) =
+        eager_to_vectorise(DECL_FUNCTION_SPECIFIC_OPTIMIZATION(source));
     inherit_attributes(decl, source, code_attributes);
     if (!is_clone)
         return;

@@ -5,6 +5,7 @@
 #include "gcc/holds.h"
 #include "gcc/lift.h"
 #include "gcc/lower.h"
+#include "gcc/narrowing.h"
 #include "gcc/prepare.h"
 #include "gcc/profile_path.h"
 #include "gcc/remarks.h"
@@ -151,6 +152,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     if (!check_version(*version))
         return 1;
+    narrowing_register(plugin->base_name);
     /* With -flto, each unit was transformed when it was compiled. */
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;

@@ -197,7 +197,9 @@ static const term *of_definition(symbolic *state, frame *context, const ir_stmt 
 /* Arithmetic before the scope is followed too, so that p and p + 1 are not two unrelated inputs. */
 static bool worth_following(const ir_stmt *stmt)
 {
-    if (!stmt)
+    /* Samples must know a pointer that was aligned as an integer for a pointer. */
+    if (!stmt || (stmt->op == IR_CONVERT && stmt->dest.type.kind == IR_POINTER &&
+                  stmt->args.at[0].type.kind == IR_INTEGER))
         return false;
     VEC_EACH(argument, stmt->args)
         if (argument.kind == IR_MEMORY ? stmt->op != IR_ADDRESS_OF : !is_number(argument.type))

@@ -35,7 +35,7 @@ struct draft_stmt {
     int64_t number;
     uint32_t traits; /* draft_call_trait */
     const ir_stmt *original;
-    VEC(draft_change) displacements, replacements;
+    VEC(draft_change) displacements, replacements, classes;
 };
 
 /* A point of the user's function, where control passes from `gate` through each detour to `last`. */

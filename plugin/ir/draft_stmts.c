@@ -43,6 +43,12 @@ void draft_displace(draft_stmt *copy, int position, ir_operand bytes)
     VEC_PUSH(memory_of(copy->block), copy->displacements, (draft_change){position, bytes});
 }
 
+void draft_classify(draft_stmt *copy, int position, uint16_t alias_class)
+{
+    draft_change change = {position, ir_int(ir_integer_type(16, false), alias_class)};
+    VEC_PUSH(copy->block->owner->code->memory, copy->classes, change);
+}
+
 void draft_replace_argument(draft_stmt *copy, int position, ir_operand argument)
 {
     assert(position >= 0 && (uint32_t)position < copy->original->args.count);
@@ -98,9 +104,11 @@ ir_operand draft_load(draft_block *block, ir_type type, ir_operand address, int6
     return give_result(stmt, type);
 }
 
-void draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value)
+draft_stmt *draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value)
 {
-    add_stmt(block, DRAFT_STORE, (ir_operand[]){address, value}, 2)->number = offset;
+    draft_stmt *store = add_stmt(block, DRAFT_STORE, (ir_operand[]){address, value}, 2);
+    store->number = offset;
+    return store;
 }
 
 void draft_copy_bytes(draft_block *block, ir_operand to, ir_operand from, int64_t size)

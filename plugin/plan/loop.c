@@ -10,6 +10,8 @@
 #include "plan/strays.h"
 #include "plan/updates.h"
 
+#include <math.h>
+
 /* Nanoseconds to hand over one word, to mark and commit, and to deliver a task of one iteration. */
 static const double word_cost = 0.7, mark_cost = 20, task_cost = 150;
 
@@ -234,13 +236,19 @@ static void weigh(plan *site)
                        !site->segments.at[0]->results.count;
         site->serial += ((part->in_tail && !is_idle) + part->in_head) * plan_weight(site, stmt);
     }
+    double inner_bytes = 0;
     VEC_EACH(stretch, site->segments) {
+        double runs = cost_frequency(site->costs, stretch->first->block, site->area->loop);
+        inner_bytes += stretch->first->block->loop != site->area->loop
+                           ? runs * sizeof(int64_t) * stretch->results.count
+                           : 0;
         double words = stretch->results.count;
         VEC_EACH(object, stretch->objects)
             words += 1 + (double)object->size / 32;
-        site->serial += cost_frequency(site->costs, stretch->first->block, site->area->loop) *
-                        (words * word_cost + (stretch->marked ? mark_cost : 0));
+        site->serial += runs * (words * word_cost + (stretch->marked ? mark_cost : 0));
     }
+    if (inner_bytes >= 1)
+        site->longest_iteration_ns = (uint64_t)fmin(PAR_MOST_RESULT_BYTES * site->work / inner_bytes, 1e18);
 }
 
 /* A head has only the carried windows, and shares its callees' clones with the body. */

@@ -94,10 +94,14 @@ static bool only_takes_results(const splitter *split, const ir_stmt *call)
     const plan *site = split->site;
     bool *feeders = slice_new(site);
     slice_backward(split->graph, feeders, call);
-    VEC_EACH(stmt, site->area->stmts)
-        if (facts_of(site->facts, stmt)->deeds & DOES_WAIT)
-            feeders[scope_slot(site->area, stmt)] = false;
-    return !facts_of(site->facts, call)->shared.count && slice_weight(site, feeders) >= dear_computation;
+    bool may_be_dear = false;
+    VEC_EACH(stmt, site->area->stmts) {
+        bool *feeds = &feeders[scope_slot(site->area, stmt)];
+        *feeds &= !(facts_of(site->facts, stmt)->deeds & DOES_WAIT);
+        may_be_dear |= *feeds && !ir_result(call) && !cost_of_stmt(site->costs, stmt).bounded;
+    }
+    return !facts_of(site->facts, call)->shared.count &&
+           (may_be_dear || slice_weight(site, feeders) >= dear_computation);
 }
 
 static void place_vouched_calls(splitter *split)

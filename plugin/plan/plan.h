@@ -36,14 +36,15 @@ typedef struct {
     uint32_t offset; /* in the task's state */
 } carry;
 
-enum { NO_REGION = -1, MOST_FILLED = 1 << 20 };
+enum { NO_REGION = -1, MOST_FILLED = 1 << 20, RESULTS_CLASS = UINT16_MAX };
 
 /* What the body does about one access. */
 typedef struct {
-    int8_t region;       /* it goes through this window, or NO_REGION */
-    bool checked;        /* after making sure that it is inside */
-    bool checks_indices; /* against its arrays as declared */
-    uint32_t fences;     /* regions that it must stay out of */
+    int8_t region;        /* it goes through this window, or NO_REGION */
+    bool checked;         /* after making sure that it is inside */
+    bool checks_indices;  /* against its arrays as declared */
+    uint32_t fences;      /* regions that it must stay out of */
+    uint16_t alias_class; /* no task writes a byte that accesses of two classes touch; 0 says nothing */
 } handling;
 
 /* Whether the body does anything but make the access as it stands. */
@@ -102,7 +103,7 @@ typedef struct {
     const char *obstacle; /* what puts the most work in the tail */
     const char *refusal;
     const char *name, *pattern;
-    uint64_t threshold_ns;
+    uint64_t threshold_ns, longest_iteration_ns;
 } plan;
 
 role *plan_role(const plan *site, const ir_stmt *stmt);

@@ -1,5 +1,6 @@
 #include "plan/regions.h"
 
+#include "plan/aliases.h"
 #include "plan/explain.h"
 
 /* Windows this close together are cheaper as one. */
@@ -150,7 +151,7 @@ static void raise_fences(plan *site, conflicts found)
 }
 
 /* False if a pair that no guard can part is left without a plan. */
-static bool guard_pair(plan *site, grouping groups, conflict pair)
+static bool guard_pair(plan *site, grouping groups, conflict pair, bool *is_parted)
 {
     const role *a = plan_role(site, pair.a->top), *b = plan_role(site, pair.b->top);
     int8_t a_region = site->handlings[pair.a->id].region, b_region = site->handlings[pair.b->id].region;
@@ -169,7 +170,8 @@ static bool guard_pair(plan *site, grouping groups, conflict pair)
     if (pair.how == MEET_ANYWHERE)
         return plan_refuse(site, explain_conflict(site, pair));
     bool order_is_kept = pair.how == MEET_IN_ITERATION || (one_view && !a->in_head && !b->in_head);
-    guard_check(site->tables, pair.a->bytes, pair.b->bytes, order_is_kept ? PAR_APART_ACROSS : PAR_APART);
+    *is_parted = !order_is_kept || aliases_worth_parting(site, pair);
+    guard_check(site->tables, pair.a->bytes, pair.b->bytes, *is_parted ? PAR_APART : PAR_APART_ACROSS);
     return true;
 }
 
@@ -202,14 +204,16 @@ bool regions_assign(plan *site, grouping groups, conflicts found)
         if (windowed->kept == KEPT_IN_WINDOW)
             open_window(site, groups, windowed);
     raise_fences(site, found);
+    bool *parted = ARENA_ARRAY(memory, bool, found.count);
     VEC_EACH(pair, found) {
         if (is_unchecked_guess(site, pair.a) || is_unchecked_guess(site, pair.b))
             if (pair.how != MEET_ANYWHERE &&
                 (in_body(site, pair.a) || in_body(site, pair.b) || pair.a->indexed))
                 return plan_refuse(site, explain_conflict(site, pair));
-        if (!guard_pair(site, groups, pair))
+        if (!guard_pair(site, groups, pair, &parted[pair_index]))
             return false;
     }
+    aliases_classify(site, found, parted);
     guard_streams(site);
     site->tables->trips = guard_term(site->tables, site->trips ? site->trips : term_any(site->facts->pool));
     conflicts_pin_loads(site);

@@ -1,6 +1,6 @@
 """The flags that users build with."""
 from generator.check import write_program
-from harness.checks import Context
+from harness.checks import Context, run_plain, run_with_plugin
 from harness.process import Failure, require, tool
 from scripted.sample import SAMPLE, build_sample, require_parallel, run_sample
 
@@ -35,3 +35,20 @@ def test_objects_are_reproducible(context: Context) -> None:
             tool(command, context.scratch, {"CCACHE_DISABLE": "1"})
             objects.add((context.scratch / name).read_bytes())
         require(len(objects) == 1, f"seed {seed} gave two different objects")
+
+
+def test_vectorised_tasks_keep_their_rounding(context: Context) -> None:
+    """GCC 11 and 12 drop these conversions from vectors, so the reference is not optimised."""
+    source = context.scratch / "rounding.c"
+    source.write_text("""#include <stdio.h>
+double given[2000], rounded[2000];
+__attribute__((noinline)) static void pair(double *restrict to, const double *restrict from)
+{ float x = from[0], y = from[1]; to[0] = x; to[1] = y; }
+int main(void) {
+    for (int i = 0; i < 2000; i++) given[i] = 1.0 / (i + 3);
+    for (int i = 0; i < 2000; i += 2) pair(rounded + i, given + i);
+    for (int i = 0; i < 2000; i += 333) printf("%a\\n", rounded[i]);
+}""")
+    flags = ["-O2", *context.toolchain.plugin_flags("threshold=0")]
+    _, run = run_with_plugin(context, source, flags, run_plain(context, source, ["-O0"]))
+    require("main" in run.shared_functions(), f"nothing ran in parallel: {run.sites}")
