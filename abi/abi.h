@@ -188,7 +188,8 @@ typedef struct {
     void (*reach)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
     /* Returns a displacement that is good until the statement ends. */
     uintptr_t (*track)(par_task *task, uint32_t region, uintptr_t address, size_t size, uint32_t how);
-    /* Sets some bounds to those of the task's own block that holds these bytes, or bails. */
+    /* Sets some bounds to those of the task's own block that holds these bytes. If there is none it bails,
+     * unless `size` is 0. */
     void (*confine)(par_task *task, size_t slot, uintptr_t address, size_t size);
     /* Around a library call that must not be interrupted. `allocated`, unless NULL, is given to `dispose`
        if the task is dropped. */

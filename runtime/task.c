@@ -220,7 +220,7 @@ void task_confine(par_task *shared, size_t slot, uintptr_t address, size_t size)
 {
     activation *current = shield_task();
     void *memory = heap_find(current->heap, address, size);
-    if (!memory)
+    if (!memory && size)
         activation_fail();
     shared->bounds[slot] = (par_bounds){(uintptr_t)memory, malloc_usable_size(memory)};
     shield_lower(current);

@@ -26,10 +26,26 @@ void write_bounds_of_locals(writer *out)
 
 void write_bounds_of_result(writer *out, const ir_stmt *stmt)
 {
-    VEC_EACH(check, out->owner->site->confinements)
-        if (check.kind == CONFINED_TO_STACK_ARRAY && check.within.context == out->context &&
-            check.within.pointer.value->definition == stmt)
+    uint64_t filled = 0;
+    VEC_EACH(check, out->owner->site->confinements) {
+        if ((check.kind != CONFINED_TO_STACK_ARRAY && check.kind != CONFINED_TO_NEW_BLOCK) ||
+            check.within.context != out->context || check.within.pointer.value->definition != stmt ||
+            (filled >> check.slot & 1))
+            continue;
+        filled |= UINT64_C(1) << check.slot;
+        if (check.kind == CONFINED_TO_STACK_ARRAY)
             store_bounds(out, check, stmt->args.at[0]);
+        else
+            CALL_RUNTIME(out, confine, NO_TYPE, out->task, word(check.slot),
+                         write_word(out, IR_CONVERT, stmt->dest, NO_OPERAND), word(0));
+    }
+}
+
+static ir_operand load_bound(writer *out, confinement check, size_t field)
+{
+    ir_operand loaded = draft_load(out->block, word_type(), out->task, bounds_field(check, field));
+    draft_classify(draft_last(out->block), 0, BOUNDS_CLASS);
+    return loaded;
 }
 
 static void write_confinement(writer *out, confinement check)
@@ -40,12 +56,9 @@ static void write_confinement(writer *out, confinement check)
         check.touch ? stmt->args.at[check.touch->argument] : draft_address_of(out->block, stmt->dest.ref);
     ir_operand size =
         check.touch ? write_extent(out, check.touch, stmt->args.at) : word(stmt->dest.ref->size);
-    ir_operand low = is_own ? check.within.pointer
-                            : draft_load(out->block, word_type(), out->task,
-                                         bounds_field(check, offsetof(par_bounds, low)));
-    ir_operand room = is_own ? word(check.within.pointer.object->size)
-                             : draft_load(out->block, word_type(), out->task,
-                                          bounds_field(check, offsetof(par_bounds, size)));
+    ir_operand low = is_own ? check.within.pointer : load_bound(out, check, offsetof(par_bounds, low));
+    ir_operand room =
+        is_own ? word(check.within.pointer.object->size) : load_bound(out, check, offsetof(par_bounds, size));
     draft_block *inside = write_label(out);
     write_if_inside(out, address, size, low, room, inside);
     write_if(out, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside);

@@ -7,7 +7,7 @@
 /* On entry to a frame, for its variables that callees write. */
 void write_bounds_of_locals(writer *out);
 void write_confinements(writer *out, const ir_stmt *stmt);
-/* After a statement that may have made a variable-length array. */
+/* After a statement that may have made a variable-length array or a block. */
 void write_bounds_of_result(writer *out, const ir_stmt *stmt);
 
 #endif

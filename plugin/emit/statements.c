@@ -6,6 +6,7 @@
 #include "emit/operations.h"
 #include "emit/windows.h"
 #include "ir/query.h"
+#include "plan/aliases.h"
 
 /* By argument position, with the destination's last. */
 static ir_operand *write_accesses(writer *out, const ir_stmt *stmt)
@@ -24,23 +25,24 @@ static ir_operand *write_accesses(writer *out, const ir_stmt *stmt)
     return displacements;
 }
 
-static void classify_accesses(writer *out, const ir_stmt *stmt, draft_stmt *copy)
+static void classify(writer *out, const ir_stmt *stmt, draft_stmt *copy, int position)
 {
-    const plan *site = out->owner->site;
-    if (stmt->op != IR_COPY || !clone_serves_one_frame(out->owner, out->context))
-        return;
-    VEC_EACH(made, facts_of(site->facts, frame_top((occurrence){out->context, stmt}))->shared)
-        if (made->at.context == out->context && made->at.stmt == stmt &&
-            site->handlings[made->id].alias_class)
-            draft_classify(copy, made->position < 0 ? DRAFT_DEST : made->position,
-                           site->handlings[made->id].alias_class);
+    ir_operand operand = position == DRAFT_DEST ? stmt->dest : stmt->args.at[position];
+    uint16_t found = operand.kind == IR_MEMORY
+                         ? aliases_class_of(out->owner->site, (occurrence){out->context, stmt}, operand.ref)
+                         : 0;
+    if (found)
+        draft_classify(copy, position, found);
 }
 
 draft_stmt *write_displaced_copy(writer *out, const ir_stmt *stmt)
 {
     const ir_operand *displacements = write_accesses(out, stmt);
     draft_stmt *copy = draft_copy(out->block, stmt);
-    classify_accesses(out, stmt, copy);
+    if (stmt->op == IR_COPY && clone_serves_one_frame(out->owner, out->context)) {
+        classify(out, stmt, copy, DRAFT_DEST);
+        classify(out, stmt, copy, 0);
+    }
     for (uint32_t i = 0; i <= stmt->args.count; i++)
         if (displacements[i].kind != IR_NONE)
             draft_displace(copy, i == stmt->args.count ? DRAFT_DEST : (int)i, displacements[i]);
@@ -71,4 +73,5 @@ void write_statement(writer *out, const ir_stmt *stmt)
     frames callees = frame_callees(out->context, stmt);
     if (callees.count == 1 && !callees.at[0]->is_foreign)
         clone_redirect(out, copy, callees.at[0]);
+    write_bounds_of_result(out, stmt);
 }

@@ -175,7 +175,8 @@ static void write_results(task_writer *task, const segment *stretch)
         write_room(task, size);
     int64_t offset = 0;
     VEC_EACH(result, stretch->results) {
-        draft_classify(draft_store(out->block, cursor, offset, ir_use(result)), DRAFT_DEST, RESULTS_CLASS);
+        draft_store(out->block, cursor, offset, ir_use(result));
+        draft_classify(draft_last(out->block), DRAFT_DEST, RESULTS_CLASS);
         offset += slot_size(result->type.bytes);
     }
     VEC_EACH(object, stretch->objects) {

@@ -72,7 +72,9 @@ enum { DRAFT_DEST = -1 };
 /* The IR_MEMORY operand at this position is accessed `bytes` away from its own address. That may be
    another object, so `bytes` must be zero, or come from the runtime, where GCC cannot see. */
 void draft_displace(draft_stmt *copy, int position, ir_operand bytes);
-/* Within its function, operands of different classes share no byte that is written. It may be a store too. */
+draft_stmt *draft_last(draft_block *block);
+/* Within its function, operands of different classes share no byte that is written. It may be a load or a
+ * store too. */
 void draft_classify(draft_stmt *copy, int position, uint16_t alias_class);
 void draft_replace_argument(draft_stmt *copy, int position, ir_operand argument);
 void draft_append_argument(draft_stmt *copy, ir_operand argument);
@@ -87,7 +89,7 @@ ir_operand draft_compute(draft_block *block, ir_op op, ir_type type, ir_operand 
 ir_operand draft_address_of(draft_block *block, const ir_ref *ref);
 /* These may alias anything, and need only 8-byte alignment. */
 ir_operand draft_load(draft_block *block, ir_type type, ir_operand address, int64_t offset);
-draft_stmt *draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value);
+void draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value);
 void draft_copy_bytes(draft_block *block, ir_operand to, ir_operand from, int64_t size);
 /* Atomically stores a pointer where there is NULL, and loads one with all that was written before it. */
 void draft_publish(draft_block *block, ir_operand address, ir_operand pointer);

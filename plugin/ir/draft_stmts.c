@@ -43,6 +43,11 @@ void draft_displace(draft_stmt *copy, int position, ir_operand bytes)
     VEC_PUSH(memory_of(copy->block), copy->displacements, (draft_change){position, bytes});
 }
 
+draft_stmt *draft_last(draft_block *block)
+{
+    return VEC_LAST(block->stmts);
+}
+
 void draft_classify(draft_stmt *copy, int position, uint16_t alias_class)
 {
     draft_change change = {position, ir_int(ir_integer_type(16, false), alias_class)};
@@ -104,11 +109,9 @@ ir_operand draft_load(draft_block *block, ir_type type, ir_operand address, int6
     return give_result(stmt, type);
 }
 
-draft_stmt *draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value)
+void draft_store(draft_block *block, ir_operand address, int64_t offset, ir_operand value)
 {
-    draft_stmt *store = add_stmt(block, DRAFT_STORE, (ir_operand[]){address, value}, 2);
-    store->number = offset;
-    return store;
+    add_stmt(block, DRAFT_STORE, (ir_operand[]){address, value}, 2)->number = offset;
 }
 
 void draft_copy_bytes(draft_block *block, ir_operand to, ir_operand from, int64_t size)

@@ -43,26 +43,36 @@ static bool is_treated(const plan *site, const site_access *made, par_treatment 
     return region != NO_REGION && site->regions.at[region].treatment == treatment;
 }
 
-/* Only the run can tell whether iterations meet here. */
 static bool is_doubtful(const plan *site, const site_access *made)
 {
-    VEC_EACH(write, site->facts->all)
-        if (write->writes && write->bytes.address->scattered && made->bytes.address->scattered &&
-            roots_equal(site->facts, write->origin, made->origin))
-            return true;
     return is_treated(site, made, PAR_VALIDATED) || is_treated(site, made, PAR_TRACKED);
 }
 
-/* In a recursion the same statements would also run for loops further down. */
+/* As a time step does: it reads an array, and then sweeps it with new values. */
+static bool rewrites_its_input(const plan *site)
+{
+    uint32_t seen = 0, read_first = 0;
+    VEC_EACH(made, site->facts->all) {
+        uint32_t region = is_doubtful(site, made) ? 1U << site->handlings[made->id].region : 0;
+        read_first |= made->reads ? region & ~seen : 0;
+        seen |= region;
+        if ((read_first & region) && made->writes && made->bytes.address->inexact && !made->unbounded &&
+            !made->assumed)
+            return true;
+    }
+    return false;
+}
+
+/* Watching slows even the iterations that it skips, and short ones could not pay for a commit. In a recursion
+   the same statements would also run for loops further down. */
 static bool is_worth_watching(const plan *site)
 {
-    bool has_doubts = false;
+    const double shortest_iteration_ns = 100;
     VEC_EACH(context, site->facts->tree->all)
         if (context->recursive_calls.count)
             return false;
-    VEC_EACH(made, site->facts->all)
-        has_doubts |= is_doubtful(site, made);
-    return has_doubts;
+    return (site->needed & 1U << ACTION_SPECULATE) && site->work >= shortest_iteration_ns &&
+           !rewrites_its_input(site);
 }
 
 static void observe(mining *chosen, arena *memory, observed_access wanted)

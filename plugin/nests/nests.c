@@ -5,6 +5,7 @@
 #include "plan/estimate.h"
 #include "plan/fusion.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_NEST_STMTS = 800 };
@@ -107,7 +108,9 @@ static void accept_nest(chooser *state, plan *site, nest *model, const ir_stmt *
     site->nest = model;
     site->flags |= PAR_REORDERED | PAR_COUNTED;
     site->work = cost_of_loop(state->costs, model->loop).typical;
-    site->serial = outlook.is_shared ? 0 : site->work * outlook.cycles / outlook.original_cycles;
+    /* The count of cycles leaves out memory, which soon limits the gain. */
+    site->reordered_work = fmax(outlook.cycles / outlook.original_cycles, 0.25);
+    site->serial = outlook.is_shared ? 0 : site->work;
     /* The estimate for an iteration of the loop, which this makes, does not describe the footprint. */
     site->tables = guard_new(site->area->memory, 0);
     site->tables->checks = tables->checks;

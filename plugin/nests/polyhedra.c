@@ -15,6 +15,8 @@
 
 /* isl counts allocations and pivots. This many take about half a second. */
 enum { MOST_OPERATIONS = 3000000 };
+/* The scheduler's cuts can make numbers grow, and pivots slow, so it has a smaller budget of its own. */
+enum { MOST_SCHEDULING_OPERATIONS = 80000 };
 enum { MOST_COEFFICIENT = 1 << 16, MOST_SKEW = 4 };
 #define MOST_CONSTANT (INT64_C(1) << 48)
 
@@ -85,17 +87,22 @@ static void release_context(void *context)
     isl_ctx_free(context);
 }
 
-solver *solver_new(arena *memory)
+static solver *solver_within(arena *memory, unsigned long operations)
 {
     solver *sets = ARENA_NEW(memory, solver);
     *sets = (solver){memory, arena_own(memory, isl_ctx_alloc(), release_context), false};
     isl_options_set_on_error(sets->isl, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(sets->isl, MOST_OPERATIONS);
+    isl_ctx_set_max_operations(sets->isl, operations);
     isl_options_set_schedule_max_coefficient(sets->isl, MOST_SKEW);
     isl_options_set_schedule_max_constant_term(sets->isl, 2 * MOST_SKEW);
     isl_options_set_schedule_whole_component(sets->isl, 1);
     isl_options_set_schedule_treat_coalescing(sets->isl, 0);
     return sets;
+}
+
+solver *solver_new(arena *memory)
+{
+    return solver_within(memory, MOST_OPERATIONS);
 }
 
 static variables variables_of(polyhedron points)
@@ -318,9 +325,10 @@ static isl_schedule *schedule(problem *given, polyhedra domains, precedences ord
         isl_schedule_constraints_on_domain(instances), relation_of(given, order)));
 }
 
-polynomials *outer_band(solver *sets, polyhedra domains, const uint8_t *depths, precedences order,
+polynomials *outer_band(solver *whole, polyhedra domains, const uint8_t *depths, precedences order,
                         uint32_t *rows)
 {
+    solver *sets = solver_within(whole->memory, MOST_SCHEDULING_OPERATIONS);
     problem given = {sets, depths, 0};
     isl_schedule *found = schedule(&given, domains, order);
     isl_schedule_node *top = isl_schedule_node_child(isl_schedule_get_root(found), 0);
@@ -339,5 +347,6 @@ polynomials *outer_band(solver *sets, polyhedra domains, const uint8_t *depths, 
     isl_multi_union_pw_aff_free(band);
     isl_schedule_node_free(top);
     isl_schedule_free(found);
+    whole->gave_up |= sets->gave_up;
     return functions;
 }

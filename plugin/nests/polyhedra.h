@@ -44,7 +44,7 @@ polyhedron simplified(solver *sets, polyhedron points, polyhedron known);
 polyhedra united(solver *sets, polyhedra parts);
 /* The outermost band of isl's schedule: for each statement, as many affine functions of its iterators as
    `*rows` then says, none of which falls along a precedence. */
-polynomials *outer_band(solver *sets, polyhedra domains, const uint8_t *depths, precedences order,
+polynomials *outer_band(solver *whole, polyhedra domains, const uint8_t *depths, precedences order,
                         uint32_t *rows);
 
 #endif

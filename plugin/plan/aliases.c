@@ -38,5 +38,17 @@ void aliases_classify(plan *site, conflicts found, const bool *parted)
     VEC_EACH(each, classes.all)
         VEC_EACH(member, each->members)
             site->handlings[member->id].alias_class =
-                member->mixed || each_index >= RESULTS_CLASS - 1 ? 0 : (uint16_t)(each_index + 1);
+                member->mixed || each_index >= PRIVATE_CLASS - 1 ? 0 : (uint16_t)(each_index + 1);
+}
+
+uint16_t aliases_class_of(const plan *site, occurrence at, const ir_ref *ref)
+{
+    privacy *private = site->facts->private;
+    /* A task could come back to its own memory through a pointer that it stored in older memory. */
+    if (!(privacy_of_ref(private, at.context, ref).objects & OLDER_MEMORY))
+        return privacy_held_by(private, OLDER_MEMORY) ? 0 : PRIVATE_CLASS;
+    VEC_EACH(made, facts_of(site->facts, frame_top(at))->shared)
+        if (made->at.context == at.context && made->at.stmt == at.stmt && made->ref == ref)
+            return site->handlings[made->id].alias_class;
+    return 0;
 }

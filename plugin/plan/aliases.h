@@ -9,5 +9,7 @@
 bool aliases_worth_parting(const plan *site, conflict pair);
 /* Gives each access its class. `parted` tells, for each pair, whether the guard shows that it never meets. */
 void aliases_classify(plan *site, conflicts found, const bool *parted);
+/* 0 says nothing. */
+uint16_t aliases_class_of(const plan *site, occurrence at, const ir_ref *ref);
 
 #endif

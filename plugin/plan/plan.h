@@ -36,7 +36,12 @@ typedef struct {
     uint32_t offset; /* in the task's state */
 } carry;
 
-enum { NO_REGION = -1, MOST_FILLED = 1 << 20, RESULTS_CLASS = UINT16_MAX };
+enum {
+    NO_REGION = -1,
+    MOST_FILLED = 1 << 20,
+};
+/* Alias classes of what is no older memory. */
+enum { PRIVATE_CLASS = UINT16_MAX - 2, RESULTS_CLASS, BOUNDS_CLASS };
 
 /* What the body does about one access. */
 typedef struct {
@@ -64,7 +69,8 @@ typedef struct {
         /* These keep their bounds in the task. */
         CONFINED_TO_CALLERS_VARIABLE,
         CONFINED_TO_STACK_ARRAY,
-        CONFINED_TO_BLOCK
+        CONFINED_TO_NEW_BLOCK, /* the one that a call returned */
+        CONFINED_TO_BLOCK      /* whichever it turns out to be in */
     } kind;
     uint32_t slot;
 } confinement;
@@ -97,6 +103,7 @@ typedef struct {
     uint32_t flags; /* par_flag */
     fork_plan *forks;
     struct nest *nest;                     /* if the loop is reordered; then nests/ writes the site */
+    double reordered_work;                 /* of such a nest, as a part of the original's */
     const struct dependences *dependences; /* NULL until they are found */
 
     double work, serial;  /* nanoseconds for one iteration: in all, and in its head and tail */

@@ -108,9 +108,16 @@ static bool confine(plan *site, occurrence at, const library_access *touch, sway
         return refuse(site, at.stmt);
     bool is_named = pointer.kind == IR_ADDRESS ||
                     (check.within.context == at.context && !at.context->recursive_calls.count);
-    check.kind = is_variable ? (is_named ? CONFINED_TO_OWN_VARIABLE : CONFINED_TO_CALLERS_VARIABLE)
-                 : is_stack_allocator(root_maker(facts->tree, check.within)) ? CONFINED_TO_STACK_ARRAY
-                                                                             : CONFINED_TO_BLOCK;
+    const ir_stmt *source = origin.kind == IR_VALUE ? origin.value->definition : NULL;
+    if (is_variable)
+        check.kind = is_named ? CONFINED_TO_OWN_VARIABLE : CONFINED_TO_CALLERS_VARIABLE;
+    else if (is_stack_allocator(root_maker(facts->tree, check.within)))
+        check.kind = CONFINED_TO_STACK_ARRAY;
+    else
+        check.kind = source && source->op == IR_CALL &&
+                             !site->area->graph->summaries[source->block->function->id].is_recursive
+                         ? CONFINED_TO_NEW_BLOCK
+                         : CONFINED_TO_BLOCK;
     return add_check(site, check);
 }
 

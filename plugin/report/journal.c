@@ -97,11 +97,12 @@ static json_t *describe_plan(const journal *kept, const plan *site)
 {
     const char *shape = site->area->loop ? "loop" : site->forks ? "recursion" : "early";
     double own = is_early(site) ? weigh(site, true) : 0;
-    return json_pack("{so so ss sf sf so si}", "name", json_text(site->name), "pattern",
+    return json_pack("{so so ss sf sf sb sf so si}", "name", json_text(site->name), "pattern",
                      json_text(site->pattern), "shape", shape, "serial",
-                     site->work > 0 ? MIN(site->serial / site->work, 1) : 0.0, "lead",
-                     own > 0 ? weigh(site, false) / own : 0.0, "overlaps", list_overlaps(kept, site, own),
-                     "checks", (int)site->tables->checks.count);
+                     site->work > 0 ? MIN(site->serial / site->work, 1) : 0.0, "work",
+                     site->nest ? site->reordered_work : 1.0, "waits", (site->flags & PAR_BLOCKING) != 0,
+                     "lead", own > 0 ? weigh(site, false) / own : 0.0, "overlaps",
+                     list_overlaps(kept, site, own), "checks", (int)site->tables->checks.count);
 }
 
 /* The planner puts its advice after a semicolon. */

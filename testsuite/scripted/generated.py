@@ -22,3 +22,11 @@ def test_behaviour_is_defined(context: Context) -> None:
         source = write_program(seed, context.scratch)
         checked = run_plain(context, source, ["-O0", "-fsanitize=address,undefined"])
         require_same(checked, run_plain(context, source, ["-O3"]))
+
+
+def test_scheduling_is_bounded(context: Context) -> None:
+    """isl's cuts never end on the first nest of this program."""
+    source = write_program(6567, context.scratch)
+    flags = ["-S", "-O1", "-fopt-info-missed", *context.toolchain.plugin_flags("threshold=0")]
+    said = tool(context.toolchain.command(source, context.scratch / "nests.s", flags), context.scratch)
+    require("finding a better one would take too long" in said, said)

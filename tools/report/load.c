@@ -63,8 +63,9 @@ static void load_site(loader *state, json_t *value)
     if (json_is_null(plan))
         unpack(state->path, refusal, "{ss}", "reason", &one->reason);
     else
-        unpack(state->path, plan, "{ss ss ss sF sF so}", "name", &one->name, "pattern", &one->pattern,
-               "shape", &one->shape, "serial", &one->serial, "lead", &one->lead, "overlaps", &one->overlaps);
+        unpack(state->path, plan, "{ss ss ss sF sF sb sF so}", "name", &one->name, "pattern", &one->pattern,
+               "shape", &one->shape, "serial", &one->serial, "work", &one->work, "waits", &one->waits, "lead",
+               &one->lead, "overlaps", &one->overlaps);
     one->edit = json_string_value(json_object_get(refusal, "edit"));
     g_ptr_array_add(state->all->sites, one);
 }

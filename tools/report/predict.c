@@ -3,6 +3,9 @@
 
 #include "plan/saving.h"
 
+/* The runtime adds these for calls that wait. */
+enum { WAITING_THREADS = 32 };
+
 /* What runs inside another site's tasks is that site's. Samples can overshoot. */
 double site_share(const report *all, const site *one)
 {
@@ -34,10 +37,11 @@ static double time_left(const site *one, int cores)
 {
     if (!one->shape || cores == 1)
         return 1;
+    cores += one->waits ? WAITING_THREADS : 0;
     double left = g_str_equal(one->shape, "recursion") ? 1.0 / cores
                   : g_str_equal(one->shape, "loop")    ? loop_time_left(one->serial, one->iterations, cores)
                                                        : early_time_left(one, cores);
-    return fmin(left + LAUNCH_NS / fmax(one->time_ns, 1), 1);
+    return fmin(left * one->work + LAUNCH_NS / fmax(one->time_ns, 1), 1);
 }
 
 static double saving(const report *all, const site *one, int cores)
@@ -45,9 +49,14 @@ static double saving(const report *all, const site *one, int cores)
     return site_share(all, one) * (1 - time_left(one, cores));
 }
 
-static double gain_of(double saved, int cores)
+/* Shares can add up to more than the whole, so the gain is held to what the best site has. */
+static double gain_of(const report *all, double saved, int cores)
 {
-    return 1 / fmax(1 - saved, 1.0 / cores);
+    double least_left = 1.0 / cores;
+    for (guint i = 0; i < all->sites->len; i++)
+        least_left = fmin(least_left, time_left(all->sites->pdata[i], cores) +
+                                          (((site *)all->sites->pdata[i])->lead > 0));
+    return 1 / fmax(1 - saved, least_left);
 }
 
 double site_speedup(const site *one, int cores)
@@ -58,7 +67,7 @@ double site_speedup(const site *one, int cores)
 
 double program_gain(const report *all, const site *one, int cores)
 {
-    return gain_of(saving(all, one, cores), cores);
+    return gain_of(all, saving(all, one, cores), cores);
 }
 
 double total_gain(const report *all, int cores)
@@ -66,7 +75,7 @@ double total_gain(const report *all, int cores)
     double saved = 0;
     for (guint i = 0; i < all->sites->len; i++)
         saved += saving(all, all->sites->pdata[i], cores);
-    return gain_of(saved, cores);
+    return gain_of(all, saved, cores);
 }
 
 static int by_worth(const void *first, const void *second, void *context)

@@ -20,7 +20,8 @@ typedef struct {
     const char *function, *subject;
     double runs, iterations, time_ns, nested;
     const char *name, *pattern, *shape; /* NULL if it was refused */
-    double serial, lead;
+    double serial, work, lead;
+    int waits;
     json_t *overlaps;
     const char *reason, *edit; /* the first is NULL if it runs in parallel */
     json_t *graph;
