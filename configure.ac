@@ -18,6 +18,8 @@ AC_PROG_LN_S
 AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
+# From "-L DIR" in a compiler's specs, as conda-forge's have, Libtool keeps a bare -L that swallows an object.
+postdeps_CXX=$(echo " $postdeps_CXX " | sed ':again; s/ -L / /; t again')
 AM_CONDITIONAL([STATIC_RUNTIME], [test "$enable_static" = yes])
 
 PAR_GCC_PLUGIN

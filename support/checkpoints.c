@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static const uint64_t HASH_PRIME = UINT64_C(0x100000001b3);
-static const char MAGIC[8] = "libpar1\n";
+static const char MAGIC[] = {'l', 'i', 'b', 'p', 'a', 'r', '1', '\n'};
 
 typedef struct {
     char magic[sizeof MAGIC];

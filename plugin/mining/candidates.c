@@ -56,8 +56,8 @@ static bool rewrites_its_input(const plan *site)
         uint32_t region = is_doubtful(site, made) ? 1U << site->handlings[made->id].region : 0;
         read_first |= made->reads ? region & ~seen : 0;
         seen |= region;
-        if ((read_first & region) && made->writes && made->bytes.address->inexact && !made->unbounded &&
-            !made->assumed)
+        bool repeats = made->at.stmt->block->loop && made->at.stmt->block->loop != site->area->loop;
+        if ((read_first & region) && made->writes && repeats && !made->unbounded && !made->assumed)
             return true;
     }
     return false;

@@ -97,6 +97,9 @@ static rule_query *extend(rule_reader *reader, rule_query *path, rule_edge *edge
 %type <action> action
 %type <actions> actions
 
+/* Bison counts errors in a variable that it never reads. */
+%initial-action { (void)yynerrs; }
+
 %%
 
 file: %empty

@@ -2,7 +2,7 @@
 from generator.check import check_seed, write_program
 from generator.program import generate
 from harness.checks import Context, run_plain
-from harness.process import require, require_same
+from harness.process import require, require_same, tool
 
 
 def test_quick_set(context: Context) -> None:
