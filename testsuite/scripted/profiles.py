@@ -3,9 +3,10 @@ import re
 import shutil
 import struct
 from pathlib import Path
+from random import Random
 
-from harness.checks import REMARKS, Context
-from harness.process import execute, require, run_program, tool
+from harness.checks import REMARKS, Context, run_plain
+from harness.process import execute, require, require_same, run_program, tool
 from scripted.sample import SAMPLE, require_parallel
 
 HEADER, ENTRY = struct.Struct("=8sIIQQQ"), struct.Struct("=QQQQ")
@@ -206,3 +207,18 @@ def test_the_level_that_saves_most_is_chosen(context: Context) -> None:
     train(context, source)
     shared = re.findall(r"app.c:(\d+):.* loop runs in parallel", build(context, source, "-fprofile-use"))
     require(sorted(shared) == ["11", "8"], f"these lines' loops were chosen: {shared}")
+
+
+def test_damaged_entries_cannot_make_a_wrong_program(context: Context) -> None:
+    train(context, SAMPLE)
+    profile, rng = context.scratch / "app.partime", Random(4)
+    good = profile.read_bytes()
+    expected = run_plain(context, SAMPLE, ["-O2"])
+    for _ in range(20):
+        damaged = bytearray(good)
+        for _ in range(rng.randint(1, 12)):
+            place = rng.randrange(len(good) // 8) * 8
+            damaged[place:place + 8] = rng.choice([bytes(8), b"\xff" * 8, rng.randbytes(8)])
+        profile.write_bytes(damaged)
+        require(len(warnings_in(build(context, SAMPLE, "-fprofile-use"))) <= 1, "more than one warning")
+        require_same(expected, run_program(context.scratch / "app"))

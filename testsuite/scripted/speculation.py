@@ -45,7 +45,7 @@ def test_training_chooses_and_commits_validate(context: Context) -> None:
     source, app = profiles.write(context, CELLS), context.scratch / "app"
     require("(speculation)" not in profiles.build(context, source, "-O2"), "it speculates without a profile")
     profiles.train(context, source)
-    said = profiles.build(context, source, "-fprofile-use")
+    said = profiles.build(context, source, "-fprofile-use", "report=plan")
     require(re.search(r"app.c:6:.*each commit validates '\*cell'; in training", said), said)
     clean, clashing = run_program(app), run_program(app, ["clash"])
     require_same(run_plain(context, source, ["-O2"]), clean)
@@ -53,6 +53,9 @@ def test_training_chooses_and_commits_validate(context: Context) -> None:
     site = site_in(clean, "update")
     require(site.commits > 2 * site.retries, f"clean input gave {site}")
     require(any(site.retries for site in clashing.sites), f"nothing was retried: {clashing.sites}")
+    tool(["./app", "clash"], context.scratch, {"PAR_STATS": "stats.json", "PAR_THREADS": "2"})
+    shown = tool([context.toolchain.build_tree / "par-report", "plan", "--stats", "stats.json"], context.scratch)
+    require(re.search(r"speculation .* [1-9]\d* +[1-9]\d* +\*cell", shown), shown)
 
 
 def test_conflicts_in_training_forbid_it(context: Context) -> None:

@@ -16,3 +16,4 @@ check_PROGRAMS += testsuite/unit/terms
 check_PROGRAMS += testsuite/unit/spots
 check_PROGRAMS += testsuite/unit/planner
 check_PROGRAMS += testsuite/unit/verify
+check_PROGRAMS += testsuite/unit/rule_mutants

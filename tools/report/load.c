@@ -140,9 +140,10 @@ static void load_site_stats(loader *state, json_t *value)
 {
     const char *name = NULL, *pattern = NULL;
     site_stats stats = {0};
-    unpack(state->path, value, "{ss ss sF sF sF sF sF}", "site", &name, "pattern", &pattern, "runs",
+    unpack(state->path, value, "{ss ss sF sF sF sF sF sF sF s?s}", "site", &name, "pattern", &pattern, "runs",
            &stats.runs, "parallel_runs", &stats.parallel_runs, "guard_failures", &stats.guard_failures,
-           "time_ns", &stats.time_ns, "work_ns", &stats.work_ns);
+           "time_ns", &stats.time_ns, "work_ns", &stats.work_ns, "commits", &stats.commits, "retries",
+           &stats.retries, "most_conflicts", &stats.most_conflicts);
     /* Sites in one macro share a name, so each entry goes to the first that has none yet. */
     site *last = NULL;
     for (guint i = 0; i < state->all->sites->len; i++) {

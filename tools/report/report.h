@@ -12,7 +12,8 @@ typedef struct {
 } place;
 
 typedef struct {
-    double runs, parallel_runs, guard_failures, time_ns, work_ns;
+    double runs, parallel_runs, guard_failures, commits, retries, time_ns, work_ns;
+    const char *most_conflicts; /* or NULL */
 } site_stats;
 
 typedef struct {

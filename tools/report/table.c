@@ -86,6 +86,9 @@ static void add_headings(const report *all, GPtrArray *row, const int *cores)
     add_cell(row, "Measured");
     add_cell(row, "Parallel runs");
     add_cell(row, "Failed guards");
+    add_cell(row, "Commits");
+    add_cell(row, "Retries");
+    add_cell(row, "Most conflicts");
 }
 
 static void add_stats(const report *all, GPtrArray *row, const site *one)
@@ -100,6 +103,9 @@ static void add_stats(const report *all, GPtrArray *row, const site *one)
         add_cell(row, "-");
     add_cell(row, "%.0f of %.0f", stats->parallel_runs, stats->runs);
     add_cell(row, "%.0f", stats->guard_failures);
+    add_cell(row, "%.0f", stats->commits);
+    add_cell(row, "%.0f", stats->retries);
+    add_cell(row, "%s", stats->most_conflicts ? stats->most_conflicts : "-");
 }
 
 GPtrArray *ranking_rows(const report *all)
