@@ -53,7 +53,7 @@ typedef struct record {
     bool usable;
 
     _Alignas(CACHE_LINE) latch lock; /* guards the rest */
-    par_run *spare_runs;
+    par_run *spare_runs, *forced_runs;
     governor governor;
     tally tally;
 } record;

@@ -16,14 +16,14 @@
 #define SHORTEST_BATCH (4 * MICROSECOND)
 enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64, PRESUMED_GAIN = 4 };
 
-static par_run *make_run(record *site)
+static par_run *make_run(record *site, uint32_t flags)
 {
     par_run *run = allocate_lines(sizeof *run);
     if (!run)
         return NULL;
     run->record = site;
     run->site = &site->site;
-    run->flags = site->site.flags;
+    run->flags = flags;
     run->board_place = -1;
     run->inputs = allocate_lines(site->site.input_size);
     run->survey = survey_new(&site->site.footprint);
@@ -35,15 +35,34 @@ static par_run *make_run(record *site)
     return NULL;
 }
 
-static par_run *obtain_run(record *site)
+/* Millions of hand-overs would show a test nothing new, and take minutes. Workers may still read the flags of
+   the runs so far, so those are set aside. */
+static void limit_forcing(record *site, par_site *gate)
+{
+    enum { MOST_FORCED_RUNS = 10000, LATER_THRESHOLD = 10 * MICROSECOND };
+    if (site->tally.runs > MOST_FORCED_RUNS && site->site.flags & PAR_FORCED) {
+        gate->flags = site->site.flags &= ~(uint32_t)PAR_FORCED;
+        gate->threshold_ns = LATER_THRESHOLD;
+    }
+    while (site->spare_runs && site->spare_runs->flags != site->site.flags) {
+        par_run *forced = site->spare_runs;
+        site->spare_runs = forced->next;
+        forced->next = site->forced_runs;
+        site->forced_runs = forced;
+    }
+}
+
+static par_run *obtain_run(record *site, par_site *gate)
 {
     latch_take(&site->lock);
     site->tally.runs++;
+    limit_forcing(site, gate);
+    uint32_t flags = site->site.flags;
     par_run *run = site->spare_runs;
     if (run)
         site->spare_runs = run->next;
     latch_drop(&site->lock);
-    return run || !site->usable ? run : make_run(site);
+    return run || !site->usable ? run : make_run(site, flags);
 }
 
 static void recycle(par_run *run, bool teaches)
@@ -69,23 +88,8 @@ static void restart_probes(par_run *run)
     probe_restart(&run->memo.probes, frame, frame >= stack.low && frame < stack.high ? stack.high : frame);
 }
 
-/* Millions of hand-overs would show a test nothing new, and take minutes. */
-static void limit_forcing(par_run *run, par_site *site)
-{
-    enum { MOST_FORCED_RUNS = 10000, LATER_THRESHOLD = 10 * MICROSECOND };
-    latch_take(&run->record->lock);
-    if (run->record->tally.runs > MOST_FORCED_RUNS) {
-        site->flags &= ~(uint32_t)PAR_FORCED;
-        site->threshold_ns = LATER_THRESHOLD;
-        run->flags = site->flags;
-    }
-    latch_drop(&run->record->lock);
-}
-
 static void start_run(par_run *run, par_site *site, const int64_t *inputs)
 {
-    if (run->flags & PAR_FORCED)
-        limit_forcing(run, site);
     run->gate = site;
     run->anchor = (uintptr_t)inputs;
     run->next = this_thread->runs;
@@ -226,7 +230,7 @@ par_run *run_begin(par_site *site, const int64_t *inputs)
     uint64_t began = clock_now();
     reclaim_abandoned(site, inputs);
     record *known = record_of(site);
-    par_run *run = known ? obtain_run(known) : NULL;
+    par_run *run = known ? obtain_run(known, site) : NULL;
     if (!run) {
         governor_close_gate(site);
         return NULL;

@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness.process import Failure, require, require_same, run_program
+from harness.process import Failure, require, require_same, run_program, tool
 from harness.toolchain import (TESTSUITE, Toolchain, add_toolchain_options, is_selected, load_toolchain,
                                name_of, positive, programs_under)
 
@@ -23,7 +24,23 @@ CLANG = "clang-22"
 POLLY_FLAGS = ["-mllvm", "-polly", "-mllvm", "-polly-parallel", "-ffp-contract=off", "-lgomp"]
 
 
-def build_contenders(toolchain: Toolchain, source: Path, threads: int, folder: Path) -> dict[str, Path]:
+def build_in_two_stages(toolchain: Toolchain, source: Path, binary: Path, flags: list[str],
+                        variables: dict[str, str] | None = None) -> str:
+    toolchain.build(source, binary, [*flags, "-fprofile-generate"])
+    tool([binary, "train"], binary.parent, variables)
+    return toolchain.build(source, binary, [*flags, "-fprofile-use"])
+
+
+def show_retries(toolchain: Toolchain, source: Path, folder: Path) -> None:
+    flags = ["-O2", "-fopt-info-optimized", *toolchain.plugin_flags()]
+    said = build_in_two_stages(toolchain, source, folder / "app", flags, {"PAR_MINE_ALL": "1"})
+    for pairs, sequences, write_sets in re.findall(
+            r"of (\d+) iterations would commit and (\d+) retry.*write sets would retry (\d+)", said):
+        show(source.stem, pairs, [write_sets, sequences])
+
+
+def build_contenders(toolchain: Toolchain, source: Path, threads: int, two_stage: bool,
+                     folder: Path) -> dict[str, Path]:
     recipes = {
         "plain": (toolchain, source, list[str]()),
         "libpar": (toolchain, source, toolchain.plugin_flags()),
@@ -35,7 +52,10 @@ def build_contenders(toolchain: Toolchain, source: Path, threads: int, folder: P
     if shutil.which(CLANG) and source.suffix == ".c":
         recipes["polly"] = (replace(toolchain, compilers={".c": [CLANG]}), source, POLLY_FLAGS)
     for name, (tools, path, flags) in recipes.items():
-        tools.build(path, folder / name, ["-O2", *flags])
+        if two_stage and name != "polly":
+            build_in_two_stages(tools, path, folder / name, ["-O2", *flags])
+        else:
+            tools.build(path, folder / name, ["-O2", *flags])
     return {name: folder / name for name in recipes}
 
 
@@ -84,11 +104,20 @@ def main() -> int:
     parser.add_argument("--runs", type=positive, default=3, help="take the best of this many (default: 3)")
     parser.add_argument("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--size", choices=("ref", "train"), default="ref")
+    parser.add_argument("--two-stage", action="store_true", help="train GCC's builds, and use the profile")
+    parser.add_argument("--retries", action="store_true", help="only count the retries of loops that speculate")
     options = parser.parse_args()
     toolchain = load_toolchain(options)
     sources = [s for s in programs_under(TESTSUITE / "workloads") if is_selected(name_of(s), options.filters)]
     if not sources:
         parser.error(f"no workload's name contains {' or '.join(options.filters)}")
+
+    if options.retries:
+        show("workload", "pairs", ["by sets", "by seqs"])
+        for source in sources:
+            with tempfile.TemporaryDirectory(prefix="libpar-") as scratch:
+                show_retries(toolchain, source, Path(scratch))
+        return 0
 
     print(f"Speed-up over plain GCC at -O2, on {options.threads} threads, best of {options.runs}\n")
     show("workload", "plain", COLUMNS)
@@ -97,7 +126,8 @@ def main() -> int:
         title = name_of(source).removeprefix("workloads/")
         try:
             with tempfile.TemporaryDirectory(prefix="libpar-") as scratch:
-                binaries = build_contenders(toolchain, source, options.threads, Path(scratch))
+                binaries = build_contenders(toolchain, source, options.threads, options.two_stage,
+                                            Path(scratch))
                 times = best_times(binaries, options.size, options.threads, options.runs)
         except Failure as failure:
             print(f"FAIL {title}: {failure}")

@@ -5,6 +5,7 @@ from random import Random
 from generator.calls import calls, recursion
 from generator.floats import floats
 from generator.grammar import grown
+from generator.hazards import hazard
 from generator.loops import loop
 from generator.nests import generate_nests
 from generator.pieces import MAX_COUNT, ROW_WIDTH
@@ -74,9 +75,11 @@ show_memory();
 
 def kernel(rng: Random, name: str, last: bool) -> tuple[str, str]:
     """Returns the kernel's definition, and a call of it."""
-    shape = rng.choices(["grown", "loop", "calls", "recursion", "floats"], [15, 6, 3, 1, 2])[0]
+    shape = rng.choices(["grown", "loop", "calls", "recursion", "floats", "hazard"], [15, 6, 3, 1, 2, 4])[0]
     if shape == "grown":
         helper, body = grown(rng, name, last)
+    elif shape == "hazard":
+        helper, body = hazard(rng, name)
     elif shape == "floats":
         helper, body = floats(rng, name)
     elif shape == "recursion":

@@ -1,0 +1,70 @@
+"""Kernels that each lean on one legality check, which the grammar reaches too rarely."""
+from random import Random
+
+from generator.pieces import Piece
+
+HELPERS = """static __attribute__((noinline)) u64 {name}_check(const elem *in, long n)
+{{
+u64 hash = 0;
+for (long i = 0; i < 40 * n; i++)
+    hash += work(hash + in[i % n]);
+if (hash % {odds} == 0)
+    longjmp(escape, 1);
+return hash;
+}}
+
+static __attribute__((noinline)) void {name}_chain(elem *out, long n)
+{{
+u64 link = {near};
+for (long i = 0; i < 20 * n; i++)
+    out[i % n] = (elem)(link = work(link));
+}}"""
+
+HAZARDS = [
+    # An iteration changes the index that the guard has read for it.
+    """int *aside = slot_table + hidden({near} % 2);
+for (long i = 0; i < $n; i++) {{
+aside[i] = (int)(work((u64)i) % {odds});
+$dst[$order[i]] = (elem)work($dst[$order[i]] + (u64)i);
+}}""",
+    # No guard can bound the read, which may meet the writes.
+    """for (long i = 0; i < $n; i++) {{
+long back = 0;
+while (work((u64)(back + i)) % {odds})
+    back++;
+$dst[i] = (elem)work($src[i - back]);
+}}""",
+    # A buffer is filled through a cursor, and now and then read beyond it.
+    """for (long i = 0; i < $n; i++) {{
+long used = 0;
+for (u64 k = 0; k < BINS - 1; k++)
+    if ((k * 7 + (u64)i) % 3)
+        global_scratch[used++] = (elem)work(k + (u64)i);
+$dst[i] = (elem)digest(global_scratch, used + (i % 23 == {near}));
+}}""",
+    # A sum that is needed at an early exit.
+    """u64 sum = 0;
+for (long i = 0; i < $n; i++) {{
+u64 v = work(work($src[i]) + work((u64)i));
+sum += v;
+if (i > 9 && v % {odds} == 0)
+    break;
+}}
+printf("%lx\\n", sum);""",
+    # The later call overwrites what the earlier one reads.
+    """u64 hash = 0;
+for (long i = 0; i < 40 * $n; i++)
+    hash += work(hash + $dst[i % $n]);
+{name}_chain($dst, $n);
+printf("%lx\\n", hash);""",
+    # The earlier call may fail, and then the later one must leave no trace.
+    """u64 hash = {name}_check($src, $n);
+{name}_chain($dst, $n);
+printf("%lx\\n", hash);""",
+]
+
+
+def hazard(rng: Random, name: str) -> tuple[str, Piece]:
+    """Returns the functions that the kernel calls, and its body."""
+    choices = {"name": name, "odds": rng.randint(2, 7), "near": rng.randrange(8)}
+    return HELPERS.format(**choices), Piece(rng.choice(HAZARDS).format(**choices))
