@@ -152,7 +152,9 @@ bool is_trusted_builtin(tree decl)
     if (TREE_CODE(decl) != FUNCTION_DECL || !fndecl_built_in_p(decl) || !DECL_EXTERNAL(decl))
         return false;
     /* A program that is linked with a shared library need not be linked with that library's libm. */
-    return !fndecl_built_in_p(decl, BUILT_IN_NORMAL) || g_str_has_prefix(linker_name(decl), "__builtin_") ||
+    return !fndecl_built_in_p(decl, BUILT_IN_NORMAL) ||
+           g_regex_match_simple("^__(builtin|atomic|sync)_", linker_name(decl), GRegexCompileFlags(),
+                                GRegexMatchFlags()) ||
            (computes_with_reals(decl) && !flag_shlib);
 }
 

@@ -215,3 +215,11 @@ def test_make_learns_of_the_profile(context: Context) -> None:
     project.train()
     project.compile("main.c", "-fprofile-use", "-MD", "-MF", "main.d")
     require("main.c.partime" in (project.folder / "main.d").read_text(), "it is not a dependency")
+
+
+def test_builtins_without_a_symbol(context: Context) -> None:
+    fence = "int flag; void publish(void) { __sync_synchronize(); __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }"
+    project = Project(context, {"main.c": MAIN, "lib/weigh.c": WEIGH, "lib/step.c": STEP + fence})
+    project.train()
+    project.build("-fprofile-use")
+    project.check("fill")
