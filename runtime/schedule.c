@@ -261,7 +261,10 @@ void schedule_open_batch(par_run *run)
     uint64_t count = run->batch_end - run->batch_first;
     uint64_t iteration_ps = run->outcome.iteration_ps;
     bool is_first = run->batch_first == 0;
-    if (is_first) { POKE(run->chunk, first_chunk(run)); POKE(run->task_ns, TASK_TIME); }
+    if (is_first) {
+        POKE(run->chunk, first_chunk(run));
+        POKE(run->task_ns, TASK_TIME);
+    }
     window_note_change(run); /* the original code may have run */
     run->position = run->batch_first;
     run->brief = iteration_ps && scale(count, iteration_ps, PICOSECONDS) < BRIEF_RUN * team_size();
@@ -388,7 +391,8 @@ static void clear(task *job)
 void schedule_note_validation(par_run *run, bool passed)
 {
     uint64_t task_ns = PEEK(run->task_ns);
-    POKE(run->task_ns, clamp(passed ? task_ns + task_ns / 64 : task_ns - task_ns / 4, TASK_TIME / 16, 8 * TASK_TIME));
+    POKE(run->task_ns,
+         clamp(passed ? task_ns + task_ns / 64 : task_ns - task_ns / 4, TASK_TIME / 16, 8 * TASK_TIME));
 }
 
 void schedule_repeat(task *job)

@@ -105,7 +105,7 @@ def main() -> int:
     parser.add_argument("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--size", choices=("ref", "train"), default="ref")
     parser.add_argument("--two-stage", action="store_true", help="train GCC's builds, and use the profile")
-    parser.add_argument("--retries", action="store_true", help="only count the retries of loops that speculate")
+    parser.add_argument("--retries", action="store_true", help="only count the retries of speculation")
     options = parser.parse_args()
     toolchain = load_toolchain(options)
     sources = [s for s in programs_under(TESTSUITE / "workloads") if is_selected(name_of(s), options.filters)]

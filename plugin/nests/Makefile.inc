@@ -16,3 +16,4 @@ libcore_la_SOURCES += plugin/nests/values.c
 libcore_la_SOURCES += plugin/nests/write_kernel.c
 libcore_la_SOURCES += plugin/nests/write_loops.c
 libcore_la_SOURCES += plugin/nests/write_nest.c
+libcore_la_SOURCES += plugin/nests/watchdog.c

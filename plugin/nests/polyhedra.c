@@ -1,5 +1,7 @@
 #include "nests/polyhedra.h"
 
+#include "nests/watchdog.h"
+
 #include <isl/aff.h>
 #include <isl/constraint.h>
 #include <isl/ctx.h>
@@ -330,9 +332,11 @@ polynomials *outer_band(solver *whole, polyhedra domains, const uint8_t *depths,
 {
     solver *sets = solver_within(whole->memory, MOST_SCHEDULING_OPERATIONS);
     problem given = {sets, depths, 0};
+    watchdog *dog = watchdog_start(sets->isl);
     isl_schedule *found = schedule(&given, domains, order);
+    watchdog_stop(dog);
     isl_schedule_node *top = isl_schedule_node_child(isl_schedule_get_root(found), 0);
-    sets->gave_up |= isl_ctx_last_error(sets->isl) == isl_error_quota;
+    sets->gave_up |= isl_ctx_last_error(sets->isl) == isl_error_quota || isl_ctx_aborted(sets->isl);
     polynomials *functions = ARENA_ARRAY(sets->memory, polynomials, domains.count);
     bool is_band = top && isl_schedule_node_get_type(top) == isl_schedule_node_band &&
                    isl_schedule_node_band_get_permutable(top) == isl_bool_true;

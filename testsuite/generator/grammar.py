@@ -89,7 +89,8 @@ class Writer:
 
     def working_block(self, scope: Scope, most: int) -> str:
         code, scope = long_work(self, scope)
-        return f"{code}\n{self.block(scope, most)}\n{self.cell(scope, self.span(scope))} ^= {scope.values[-1]};"
+        rest = self.block(scope, most)
+        return f"{code}\n{rest}\n{self.cell(scope, self.span(scope))} ^= {scope.values[-1]};"
 
 
 Grown = tuple[str, Scope]
@@ -215,7 +216,8 @@ def call(out: Writer, scope: Scope) -> Grown:
         inside = callee_scope(scope.depth)
         body = in_callee(f"{out.working_block(inside, 2)}\nreturn {out.value(inside)};")
         linkage = out.rng.choice(["static", "static __attribute__((noinline))", ""])
-        out.helpers.append(f"{linkage} u64 {name}(elem *to, elem *from, long i, long n, u64 x)\n{{\n{body}\n}}")
+        out.helpers.append(f"{linkage} u64 {name}(elem *to, elem *from, long i, long n, u64 x)\n"
+                           f"{{\n{body}\n}}")
     callee = names[0] if len(names) == 1 else f"({out.condition(scope)} ? {names[0]} : {names[1]})"
     result, arguments = out.fresh("v"), f"{out.span(scope)}, {out.source(scope)}, $i, $n, {out.value(scope)}"
     return f"u64 {result} = {callee}({arguments});", scope.plus(values=(result,))
@@ -278,4 +280,5 @@ def grown(rng: Random, name: str, last: bool) -> tuple[str, Piece]:
     before = [f"{rng.choice(SCALARS)} {variable} = {rng.randrange(9)};" for variable in carried]
     code = rng.choices([grown_loop, grown_calls, grown_recursion], [7, 2, 1])[0](out, carried)
     after = f'printf("%lx %lx %lx\\n", (u64)r0, (u64)r1, digest(scratch, {SPAN}));'
-    return "\n\n".join(out.helpers), Piece(code, "\n".join([*before, f"elem scratch[{SPAN}] = {{1}};"]), after)
+    before.append(f"elem scratch[{SPAN}] = {{1}};")
+    return "\n\n".join(out.helpers), Piece(code, "\n".join(before), after)

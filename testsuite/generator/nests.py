@@ -27,7 +27,8 @@ SHAPES = [
     "up i 1 n; B[1,i] = 0; up j 1 m; C[1,j] += MUL(A[i,j], A[1,i]); B[1,i] += MUL(A[i,j], A[2,j]); }; }",
     "up t 1 m; up i 1 n; up j 1 n; B[i,j] = MIX(A[i-1,j], MIX(A[i+1,j], A[i,j+1])); }; };"
     " up i 1 n; up j 1 n; A[i,j] = MIX(B[i,j-1], B[i+1,j]); }; }; }",
-    "up t 1 m; up i 1 n; up j 1 n; A[i,j] = MIX(MIX(A[i-1,j+1], A[i,j-1]), MIX(A[i+1,j-1], A[i,j+1])); }; }; }",
+    "up t 1 m; up i 1 n; up j 1 n; "
+    "A[i,j] = MIX(MIX(A[i-1,j+1], A[i,j-1]), MIX(A[i+1,j-1], A[i,j+1])); }; }; }",
     "up i 1 n; up j 1 m; A[i,j] = LEAST(MIX(A[i-1,j], A[i,j-1]), MIX(A[i-1,j-1], B[i,j])); }; }",
     "up j 1 m; elem s = 0, r = 1; down i 1 n; A[i,j] = MIX(MIX(B[i,j], s), r); r = s; s = A[i,j]; }; }",
     "up i 1 n; up j 1 m; elem s = 0; up k 1 w; up t 1 w; s += MUL(B[i+k,j+t], C[k,t]); }; };"
@@ -56,11 +57,13 @@ STYLES = [
     Style(f"{SIZES}, elem *A, elem *B, elem *C", f"{SIZE_ARGUMENTS}, job.A, job.B, job.C",
           "{array}[({row}) * ld + ({column})]"),
     Style(f"{SIZES}, elem A[][ld], elem B[][ld], elem C[][ld]",
-          f"{SIZE_ARGUMENTS}, (void *)job.A, (void *)job.B, (void *)job.C", "(*({array} + ({row})))[{column}]"),
+          f"{SIZE_ARGUMENTS}, (void *)job.A, (void *)job.B, (void *)job.C",
+          "(*({array} + ({row})))[{column}]"),
     Style(f"{SIZES}, elem **A, elem **B, elem **C", f"{SIZE_ARGUMENTS}, rows[0], rows[1], rows[2]",
           "{array}[{row}][{column}]"),
     Style("void", "", "global_{array}[{row}][{column}]", "job.{name}"),
-    Style("const struct job *given", "&job", "given->{array}[({column}) * given->ld + ({row})]", "given->{name}"),
+    Style("const struct job *given", "&job", "given->{array}[({column}) * given->ld + ({row})]",
+          "given->{name}"),
 ]
 
 PRELUDE = f"""#include <stdint.h>
@@ -106,7 +109,8 @@ printf("%016llx %a\\n", (unsigned long long)hash, result == result ? (double)res
 
 def subscript(rng: Random, counters: list[str]) -> str:
     one, other = rng.choice(counters), rng.choice(counters)
-    return rng.choice([*[one] * 8, f"{one}+1", f"{one}-1", f"{one}+{other}", f"2*{one}", f"{MOST}-{one}", "1", "n"])
+    return rng.choice([*[one] * 8, f"{one}+1", f"{one}-1", f"{one}+{other}", f"2*{one}",
+                       f"{MOST}-{one}", "1", "n"])
 
 
 def random_statement(rng: Random, counters: list[str], scalars: list[str]) -> str:
@@ -131,7 +135,8 @@ def random_loop(rng: Random, counters: list[str], scalars: list[str]) -> list[st
         lines.append(f"elem s{name} = B[{name},1]")
         scalars = [*scalars, f"s{name}"]
     nests = len(counters) < rng.choice([2, 2, 3, 3, 4])
-    parts = [True] * nests + [len(counters) < 3 and rng.random() < 0.3 for _ in range(rng.randint(1 - nests, 2))]
+    parts = [True] * nests + [len(counters) < 3 and rng.random() < 0.3
+                              for _ in range(rng.randint(1 - nests, 2))]
     for is_loop in rng.sample(parts, len(parts)):
         part = random_loop(rng, counters, scalars) if is_loop else [random_statement(rng, counters, scalars)]
         test = f"{rng.choice(counters)} {rng.choice(['<', '>=', '!=', '=='])} {rng.choice([*counters, 'w'])}"
@@ -155,7 +160,8 @@ def body(rng: Random, style: Style) -> str:
 
     def spell(element: re.Match[str]) -> str:
         counters = [name for name in scopes if name]
-        row, column = (subscript(rng, counters) if rng.random() < disturbance else part for part in element.group(2, 3))
+        row, column = (subscript(rng, counters) if rng.random() < disturbance else part
+                       for part in element.group(2, 3))
         array = rng.choice("ABC") if rng.random() < disturbance else element.group(1)
         return style.element.format(array=array, row=row, column=column)
 

@@ -8,7 +8,8 @@ CHEAP_LOOP = "void {}(int *cells, int n) {{ for (int i = 0; i < n; i++) cells[i]
 
 def test_large_unit_keeps_dear_and_marked_loops(context: Context) -> None:
     source = context.scratch / "large.c"
-    source.write_text(CHEAP_LOOP.format("cheap") + "__attribute__((parallelise)) " + CHEAP_LOOP.format("marked")
+    source.write_text(CHEAP_LOOP.format("cheap") + "__attribute__((parallelise)) "
+                      + CHEAP_LOOP.format("marked")
                       + "void dear(double *cells, int n) { for (int i = 0; i < n; i++) "
                       "for (int j = 0; j < 999; j++) cells[i] = 1 / (cells[i] + j); }\n" + PADDING)
     flags = ["-S", "-O0", REMARKS, *context.toolchain.plugin_flags()]

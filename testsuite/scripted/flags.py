@@ -11,14 +11,16 @@ SHARING = ["-O0", "-Og", "-O1", "-O3", "-Ofast", "-Os", "-march=native", "-g -fc
 def test_each_still_shares(context: Context) -> None:
     for flags in SHARING:
         try:
-            require_parallel(context, build_sample(context, [*context.toolchain.plugin_flags(), *flags.split()]))
+            binary = build_sample(context, [*context.toolchain.plugin_flags(), *flags.split()])
+            require_parallel(context, binary)
         except Failure as failure:
             raise Failure(f"with {flags}: {failure}") from None
 
 
 def test_sanitizers_see_the_original_code(context: Context) -> None:
     for sanitizer in ("address", "thread"):
-        flags = [*context.toolchain.plugin_flags(), f"-fsanitize={sanitizer}", "-O2", "-S", "-fopt-info-missed"]
+        flags = [*context.toolchain.plugin_flags(), f"-fsanitize={sanitizer}", "-O2", "-S",
+                 "-fopt-info-missed"]
         said = tool(context.toolchain.command(SAMPLE, context.scratch / "app.s", flags), context.scratch)
         require(f"nothing runs in parallel under -fsanitize={sanitizer}" in said, f"no remark in\n{said}")
         require("par_api" not in (context.scratch / "app.s").read_text(), f"a site under {sanitizer}")

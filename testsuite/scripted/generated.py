@@ -25,8 +25,8 @@ def test_behaviour_is_defined(context: Context) -> None:
 
 
 def test_scheduling_is_bounded(context: Context) -> None:
-    """isl's cuts never end on the first nest of this program."""
-    source = write_program(6567, context.scratch)
-    flags = ["-S", "-O1", "-fopt-info-missed", *context.toolchain.plugin_flags("threshold=0")]
+    """isl's cuts never end on a nest of this program."""
+    source = write_program(10247, context.scratch)
+    flags = ["-S", "-O2", "-fopt-info-missed", *context.toolchain.plugin_flags("threshold=0")]
     said = tool(context.toolchain.command(source, context.scratch / "nests.s", flags), context.scratch)
     require("finding a better one would take too long" in said, said)

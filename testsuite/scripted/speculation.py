@@ -17,7 +17,7 @@ RELATIONS = ['match (f:function "has_edge") apply looks_up(f, "edge")',
 # With an argument, every iteration needs the cell that the one before it wrote.
 CELLS = """
 #include <stdio.h>
-static unsigned long mix(unsigned long x) { for (int k = 0; k < 3000; k++) x = x * x % 1000003 + k; return x; }
+static unsigned long mix(unsigned long x) { for (int k = 3000; k--;) x = x * x % 1000003 + k; return x; }
 __attribute__((noinline)) static void update(unsigned long *cells, unsigned long spread)
 {
     for (unsigned long i = 0; i < 3000; i++) {
@@ -54,7 +54,8 @@ def test_training_chooses_and_commits_validate(context: Context) -> None:
     require(site.commits > 2 * site.retries, f"clean input gave {site}")
     require(any(site.retries for site in clashing.sites), f"nothing was retried: {clashing.sites}")
     tool(["./app", "clash"], context.scratch, {"PAR_STATS": "stats.json", "PAR_THREADS": "2"})
-    shown = tool([context.toolchain.build_tree / "par-report", "plan", "--stats", "stats.json"], context.scratch)
+    reporter = context.toolchain.build_tree / "par-report"
+    shown = tool([reporter, "plan", "--stats", "stats.json"], context.scratch)
     require(re.search(r"speculation .* [1-9]\d* +[1-9]\d* +\*cell", shown), shown)
 
 

@@ -3,7 +3,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-DEFINITION = re.compile(r"^(?P<head>[A-Za-z_][^;{}=#/]*?\b(?P<name>\w+)\([^;{}]*\))\n\{\n.*?^\}\n", re.M | re.S)
+DEFINITION = re.compile(r"^(?P<head>[A-Za-z_][^;{}=#/]*?\b(?P<name>\w+)\([^;{}]*\))\n\{\n.*?^\}\n",
+                        re.M | re.S)
 MAKEFILE = """\
 app: main.o lib/libparts.a
 \t$(CC) $(CFLAGS) $^ -o $@ -lm

@@ -60,8 +60,8 @@ class Project:
         run_program(self.folder / "app")
 
     def check(self, *shared: str, plain: list[str] | None = None) -> Run:
-        """Compares the program with a plain build of `plain`. These functions must share their work; with none,
-        fill() must not."""
+        """Compares the program with a plain build of `plain`. These functions must share their work;
+        with none, fill() must not."""
         self.driver(*(plain or self.units), "-o", "plain", "-lm")
         run = run_program(self.folder / "app")
         require_same(run_program(self.folder / "plain"), run)
@@ -218,8 +218,9 @@ def test_make_learns_of_the_profile(context: Context) -> None:
 
 
 def test_builtins_without_a_symbol(context: Context) -> None:
-    fence = "int flag; void publish(void) { __sync_synchronize(); __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }"
-    project = Project(context, {"main.c": MAIN, "lib/weigh.c": WEIGH, "lib/step.c": STEP + fence})
+    step = """int flag;
+long step(long x) { __sync_synchronize(); __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); return x + 1; }"""
+    project = Project(context, {"main.c": MAIN, "lib/weigh.c": WEIGH, "lib/step.c": step})
     project.train()
     project.build("-fprofile-use")
-    project.check("fill")
+    project.check()
