@@ -132,7 +132,7 @@ ir_operand write_access(writer *out, const site_access *made)
     /* A library function may leave some bytes as they were, which is as good as reading them. */
     bool reads = made->reads || (made->touch && !made->touch->whole);
     uint32_t use = (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0);
-    if (how.checks_indices)
+    if (how.checks_indices && made->ref)
         keep_in_arrays(out, made->ref);
     if (how.fences || how.checked || treatment == PAR_TRACKED) {
         ir_operand pointer =

@@ -70,7 +70,7 @@ static bool is_table(const site_facts *facts, root origin)
 /* The library's own access covers what a callback does through its parameters. */
 static bool is_callback_argument(root origin)
 {
-    return origin.context->is_callback && origin.pointer.kind == IR_VALUE &&
+    return origin.context && origin.context->is_callback && origin.pointer.kind == IR_VALUE &&
            origin.pointer.value->parameter >= 0;
 }
 

@@ -143,7 +143,7 @@ static step *kernel_along(arranger *state, group all, rows order, kernel_shape s
     kernel->is_plain = shape.is_plain;
     kernel->is_vector = shape.is_vector;
     EACH_VARIABLE(v, BELOW(one->of->depth))
-    kernel->iterators[v] = one->iterators[v];
+        kernel->iterators[v] = one->iterators[v];
     if (!all.is_rare && is_deepest(state, one))
         state->outlook->cycles += order.count ? shape.cycles : one->of->work.count;
     return one->open ? NULL : kernel;
@@ -153,7 +153,7 @@ static rows open_rows(arranger *state, const group *all, variables iterators)
 {
     rows made = {0};
     EACH_VARIABLE(v, iterators)
-    VEC_PUSH(state->model->memory, made, iterator_row(state->model, all, v));
+        VEC_PUSH(state->model->memory, made, iterator_row(state->model, all, v));
     return made;
 }
 
@@ -212,8 +212,7 @@ static bool may_expand(const nest *model, const group *all, const array *cell)
 static variables idle_loops(nest *model, const group *all)
 {
     variables idle = heaviest(all)->open & BELOW(shared_depth(model, all));
-    EACH_VARIABLE(v, idle)
-    {
+    EACH_VARIABLE(v, idle) {
         row along = iterator_row(model, all, v);
         VEC_EACH(tie, all->ties) {
             if ((v >= tie.through->depth || !may_expand(model, all, tie.through)) &&
@@ -234,8 +233,7 @@ static void expand(nest *model, array *cell, variables loops, const polynomial *
     polynomial offset = {0};
     cell->copies = 1;
     for (int pass = 0; pass < 2; pass++) {
-        EACH_VARIABLE(v, loops & (pass ? ~ONLY(inner) : ONLY(inner)))
-        {
+        EACH_VARIABLE(v, loops & (pass ? ~ONLY(inner) : ONLY(inner))) {
             offset = poly_add(model->memory, offset, cell->copies * cell->length * cell->size, places[v]);
             cell->copies *= sizes[v];
         }
@@ -267,8 +265,7 @@ static variable size_tiles(arranger *state, const group *all, variables idle, in
     nest *model = state->model;
     const member *heavy = heaviest(all);
     polynomial places[MAX_DEPTH];
-    EACH_VARIABLE(v, idle)
-    {
+    EACH_VARIABLE(v, idle) {
         places[v] = poly_variable(model->memory, v);
         sizes[v] = 1;
     }
@@ -285,10 +282,10 @@ static variable size_tiles(arranger *state, const group *all, variables idle, in
     while (expand_cells(model, all, idle, places, sizes, inner) > MOST_CELL_BYTES) {
         variable largest = first_variable(idle);
         EACH_VARIABLE(v, idle)
-        largest =
-            sizes[v] / (v == inner ? 8 : 1) >= sizes[largest] / (largest == inner ? 8 : 1) && sizes[v] > 1
-                ? v
-                : largest;
+            largest =
+                sizes[v] / (v == inner ? 8 : 1) >= sizes[largest] / (largest == inner ? 8 : 1) && sizes[v] > 1
+                    ? v
+                    : largest;
         if (sizes[largest] == 1)
             break;
         sizes[largest] /= 2;
@@ -306,9 +303,8 @@ static step *share_idle_loops(arranger *state, group all, variables idle)
     state->outlook->shares_anew |=
         is_deepest(state, heaviest(&all)) && !(idle & ONLY(first_variable(heaviest(&all)->open)));
     EACH_VARIABLE(v, heaviest(&all)->open)
-    points *= idle & ONLY(v) ? (double)sizes[v] : likely_extent(model, heaviest(&all), v);
-    EACH_VARIABLE(v, idle)
-    {
+        points *= idle & ONLY(v) ? (double)sizes[v] : likely_extent(model, heaviest(&all), v);
+    EACH_VARIABLE(v, idle) {
         polynomial number = new_coordinate(state, &all);
         row along = iterator_row(model, &all, v);
         confine(model, &all, along, number, sizes[v]);
@@ -444,8 +440,8 @@ static row next_row(arranger *state, const group *all)
         return along;
     }
     EACH_VARIABLE(v, BELOW(shared_depth(model, all)))
-    if (any_moves_along(model, all, iterator_row(model, all, v), 1))
-        return iterator_row(model, all, v);
+        if (any_moves_along(model, all, iterator_row(model, all, v), 1))
+            return iterator_row(model, all, v);
     return NULL;
 }
 

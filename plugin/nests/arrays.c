@@ -19,7 +19,7 @@ static variable base_of(const nest *model, polynomial address)
 {
     variables pointers = 0;
     EACH_VARIABLE(v, poly_variables(address) & ATOMS)
-    pointers |= model->atoms[v].is_pointer ? ONLY(v) : 0;
+        pointers |= model->atoms[v].is_pointer ? ONLY(v) : 0;
     if (variable_count(pointers) != 1)
         return VARIABLE_COUNT;
     polynomial slope = poly_slope(model->memory, address, first_variable(pointers));
@@ -31,8 +31,8 @@ static variable table_of(const nest *model, variable pointer)
 {
     variable table = base_of(model, model->atoms[pointer].address);
     EACH_VARIABLE(row, moving_atoms(model))
-    if (base_of(model, model->atoms[row].address) == table)
-        return table;
+        if (base_of(model, model->atoms[row].address) == table)
+            return table;
     return VARIABLE_COUNT;
 }
 

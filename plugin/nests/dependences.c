@@ -6,7 +6,7 @@ static const polynomial *later_iterators(arena *memory)
 {
     polynomial *later = ARENA_ARRAY(memory, polynomial, MAX_DEPTH);
     EACH_VARIABLE(v, ITERATORS)
-    later[v] = poly_variable(memory, FIRST_LATER + v);
+        later[v] = poly_variable(memory, FIRST_LATER + v);
     return later;
 }
 

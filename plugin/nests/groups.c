@@ -8,7 +8,7 @@ static bool solve(arena *memory, member *one, polynomial zero)
 {
     variable solved = VARIABLE_COUNT;
     EACH_VARIABLE(v, one->open)
-    solved = llabs(poly_coefficient(zero, v)) == 1 ? v : solved;
+        solved = llabs(poly_coefficient(zero, v)) == 1 ? v : solved;
     if (solved == VARIABLE_COUNT)
         return false;
     polynomial values[MAX_DEPTH];
@@ -16,7 +16,7 @@ static bool solve(arena *memory, member *one, polynomial zero)
         poly_scale(memory, poly_without(memory, zero, ONLY(solved)), -poly_coefficient(zero, solved));
     one->domain = substituted(memory, one->domain, ONLY(solved), values);
     EACH_VARIABLE(v, BELOW(one->of->depth))
-    one->iterators[v] = poly_substitute(memory, one->iterators[v], ONLY(solved), values);
+        one->iterators[v] = poly_substitute(memory, one->iterators[v], ONLY(solved), values);
     one->open &= ~ONLY(solved);
     return true;
 }
@@ -33,7 +33,7 @@ member member_of(nest *model, const statement *each)
 {
     member one = {.of = each, .domain = each->domain, .open = BELOW(each->depth)};
     EACH_VARIABLE(v, one.open)
-    one.iterators[v] = poly_variable(model->memory, v);
+        one.iterators[v] = poly_variable(model->memory, v);
     while (solve_an_equation(model->memory, &one))
         continue;
     return one;

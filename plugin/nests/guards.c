@@ -142,8 +142,7 @@ static void meet_requirements(builder *state)
 static void bound_statement(builder *state, const statement *each)
 {
     nest *model = state->model;
-    EACH_VARIABLE(v, BELOW(each->depth))
-    {
+    EACH_VARIABLE(v, BELOW(each->depth)) {
         interval range = interval_of(model, poly_variable(model->memory, v), each->domain);
         demand_interval(state, range, ir_integer_type(BOUND_BITS, true));
     }
@@ -319,7 +318,7 @@ guard *build_guard(nest *model)
         VEC_PUSH(model->memory, model->atom_terms,
                  guard_term(tables, used & ONLY(v) ? model->atoms[v].value : number(&state, 0)));
     EACH_VARIABLE(v, bounding)
-    demand_fit(&state, model->atoms[v].value, ir_integer_type(BOUND_BITS, true));
+        demand_fit(&state, model->atoms[v].value, ir_integer_type(BOUND_BITS, true));
     meet_requirements(&state);
     VEC_EACH(each, model->statements)
         bound_statement(&state, each);
@@ -344,8 +343,7 @@ const term *whole_time(nest *model, double cycles)
         deepest = each->depth > deepest->depth ? each : deepest;
     const term *time =
         term_constant(model->pool, (int64_t)(cycles * (1 << ESTIMATE_FRACTION_BITS) / CYCLES_IN_NS) + 1);
-    EACH_VARIABLE(v, BELOW(deepest->depth))
-    {
+    EACH_VARIABLE(v, BELOW(deepest->depth)) {
         interval range = interval_of(model, poly_variable(model->memory, v), deepest->domain);
         time = term_binary(
             model->pool, PAR_MUL, time,

@@ -90,11 +90,11 @@ static study study_of(nest *model, const member *one, double line_cycles)
             continue;
         traffic flow = {.done = done};
         EACH_VARIABLE(v, one->open)
-        flow.along[v] = movement_of(model, one, done->at, v);
+            flow.along[v] = movement_of(model, one, done->at, v);
         VEC_PUSH(model->memory, seen.accesses, flow);
     }
     EACH_VARIABLE(v, one->open)
-    seen.extents[v] = likely_extent(model, one, v);
+        seen.extents[v] = likely_extent(model, one, v);
     return seen;
 }
 
@@ -104,7 +104,7 @@ static bool meet_in_box(const study *seen, reference a, reference b, variables b
     arena *memory = seen->model->memory;
     polynomial later[MAX_DEPTH];
     EACH_VARIABLE(v, box)
-    later[v] = poly_variable(memory, FIRST_LATER + v);
+        later[v] = poly_variable(memory, FIRST_LATER + v);
     polyhedron pairs = seen->one->domain;
     for (variables corner = box; corner; corner = (corner - 1) & box)
         pairs = with_all(memory, pairs, substituted(memory, seen->one->domain, corner, later));
@@ -275,8 +275,8 @@ static void try_shape(study *seen, kernel_shape shape, kernel_shape *best)
 
 static void try_jams(study *seen, kernel_shape shape, unsigned most_copies, kernel_shape *best)
 {
-    for (uint8_t outer = 1; outer <= (shape.count > 1 ? MOST_JAM : 1); outer *= 2) {
-        for (uint8_t inner = 1; inner <= (shape.count > 2 ? MOST_JAM : 1) && outer * inner <= most_copies;
+    for (unsigned outer = 1; outer <= (shape.count > 1 ? MOST_JAM : 1); outer *= 2) {
+        for (unsigned inner = 1; inner <= (shape.count > 2 ? MOST_JAM : 1) && outer * inner <= most_copies;
              inner *= 2) {
             shape.jams[0] = outer;
             shape.jams[1] = inner;
@@ -308,7 +308,7 @@ kernel_shape best_kernel(nest *model, const member *one, bool may_jam)
                 continue;
             kernel_shape shape = {0};
             EACH_VARIABLE(v, chosen)
-            shape.order[shape.count++] = v;
+                shape.order[shape.count++] = v;
             shape.order[shape.count++] = inner;
             try_jams(&seen, shape, most_copies, &best);
         }

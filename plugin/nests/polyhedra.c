@@ -167,8 +167,7 @@ static polynomials take_rows(solver *sets, isl_mat *matrix, variables columns)
     for (int row = 0; row < isl_mat_rows(matrix); row++) {
         polynomial sum = poly_constant(
             sets->memory, take_number(sets, isl_mat_get_element_val(matrix, row, variable_count(columns))));
-        EACH_VARIABLE(v, columns)
-        {
+        EACH_VARIABLE(v, columns) {
             int64_t coefficient =
                 take_number(sets, isl_mat_get_element_val(matrix, row, column_of(columns, v)));
             if (coefficient)
@@ -210,8 +209,8 @@ polyhedron shadow(solver *sets, polyhedron points, variables dropped)
     variables columns = variables_of(points);
     isl_basic_set *set = set_of(sets, points, columns);
     EACH_VARIABLE(v, columns & dropped)
-    set = isl_basic_set_remove_dims(isl_basic_set_insert_dims(set, isl_dim_set, column_of(columns, v), 1),
-                                    isl_dim_set, column_of(columns, v) + 1, 1);
+        set = isl_basic_set_remove_dims(isl_basic_set_insert_dims(set, isl_dim_set, column_of(columns, v), 1),
+                                        isl_dim_set, column_of(columns, v) + 1, 1);
     return take_points(sets, isl_basic_set_remove_redundancies(set), columns);
 }
 
@@ -299,8 +298,7 @@ static polynomial row_of(const problem *given, isl_union_pw_aff *row, uint32_t s
     isl_aff *function = NULL;
     isl_pw_aff_foreach_piece(pieces, take_piece, &function);
     polynomial sum = poly_constant(sets->memory, take_number(sets, isl_aff_get_constant_val(function)));
-    EACH_VARIABLE(v, BELOW(given->depths[statement]) | given->atoms)
-    {
+    EACH_VARIABLE(v, BELOW(given->depths[statement]) | given->atoms) {
         isl_val *coefficient =
             v < FIRST_ATOM ? isl_aff_get_coefficient_val(function, isl_dim_in, v)
                            : isl_aff_get_coefficient_val(function, isl_dim_param, column_of(given->atoms, v));

@@ -24,10 +24,11 @@ typedef uint64_t variables;
 #define BELOW(v) (ONLY(v) - 1)
 #define ITERATORS BELOW(FIRST_LATER)
 #define ATOMS (~BELOW(FIRST_ATOM))
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `v` is a name to declare.
+// NOLINTBEGIN(bugprone-macro-parentheses): `v` is a name to declare.
 #define EACH_VARIABLE(v, set)                                                                                \
-    for (variable v = first_variable(set); v < VARIABLE_COUNT;                                               \
+    for (variable v = first_variable(set); v != VARIABLE_COUNT;                                              \
          v = first_variable((set) & ~BELOW(v) & ~ONLY(v)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     int64_t coefficient;

@@ -51,9 +51,9 @@ static bool is_disturbed(const nest *model, const lifetime *life, const statemen
             continue;
         polyhedron pairs = meetings(model, life->last, life->store, each, done);
         EACH_VARIABLE(v, BELOW(life->cell->depth))
-        pairs =
-            with_zero(memory, pairs,
-                      poly_add(memory, poly_variable(memory, v), -1, poly_variable(memory, FIRST_LATER + v)));
+            pairs = with_zero(
+                memory, pairs,
+                poly_add(memory, poly_variable(memory, v), -1, poly_variable(memory, FIRST_LATER + v)));
         if (!is_empty(model->sets, pairs))
             return true;
     }

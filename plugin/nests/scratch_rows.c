@@ -45,9 +45,8 @@ static bool find_filler(const nest *model, scratch *found)
     found->last_iteration = domain;
     if (found->fill->kind != OPERATION_STORE || found->fill->at.in != found->row)
         return false;
-    polynomial subscript = found->fill->at.subscripts.at[0], start, end;
-    EACH_VARIABLE(v, BELOW(found->filler->depth))
-    {
+    polynomial subscript = found->fill->at.subscripts.at[0], start = {0}, end = {0};
+    EACH_VARIABLE(v, BELOW(found->filler->depth)) {
         if (!find_limit(memory, domain, v, -1, &start) || !find_limit(memory, domain, v, 1, &end))
             return false;
         if (v < found->depth)

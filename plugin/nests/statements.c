@@ -79,7 +79,7 @@ static void add_store(cutter *state, stretch_of_code *code, reference at, ir_ope
     operation *store = new_operation(state, OPERATION_STORE, value.type, position);
     store->at = at;
     add_operand(state, code, store, value);
-    if (store->operands.at[0]->at.in != at.in || at.in->kind != ARRAY_CELL)
+    if (store->operands.at[0]->at.in != at.in || !at.in || at.in->kind != ARRAY_CELL)
         VEC_PUSH(state->model->memory, code->roots, store);
 }
 

@@ -30,7 +30,7 @@ bool is_inside(const nest *model, const ir_stmt *stmt)
 ir_operand through_phis(const nest *model, ir_operand operand)
 {
     const ir_stmt *phi = operand.kind == IR_VALUE ? operand.value->definition : NULL;
-    if (!is_inside(model, phi) || phi->op != IR_PHI)
+    if (!phi || !is_inside(model, phi) || phi->op != IR_PHI)
         return operand;
     VEC_EACH(argument, phi->args)
         if (!ir_same_operand(argument, phi->args.at[0]))
@@ -99,8 +99,8 @@ bool make_affine(nest *model, polynomial *value)
             *value = poly_add(memory, *value, coefficient, poly_add(memory, named.value, -1, product));
     }
     EACH_VARIABLE(v, poly_variables(*value) & ATOMS)
-    if (model->atoms[v].is_pointer)
-        return false;
+        if (model->atoms[v].is_pointer)
+            return false;
     return is_modest(*value);
 }
 

@@ -161,12 +161,12 @@ static void write_instance(body_writer *body, uint32_t copy)
     const step *kernel = body->kernel;
     polynomial iterators[MAX_DEPTH];
     EACH_VARIABLE(v, ITERATORS)
-    iterators[v] = kernel->iterators[v];
+        iterators[v] = kernel->iterators[v];
     for (uint32_t i = kernel->axes.count; i-- > 0; copy /= kernel->axes.at[i].jam)
         EACH_VARIABLE(v, ITERATORS)
-    iterators[v] = poly_offset(memory, iterators[v],
-                               poly_coefficient(iterators[v], kernel->axes.at[i].coordinate) *
-                                   (copy % kernel->axes.at[i].jam));
+            iterators[v] = poly_offset(memory, iterators[v],
+                                       poly_coefficient(iterators[v], kernel->axes.at[i].coordinate) *
+                                           (copy % kernel->axes.at[i].jam));
     operations work = kernel->performs->work;
     ir_operand *results = ARENA_ARRAY(memory, ir_operand, work.count);
     VEC_EACH(done, work) {

@@ -49,7 +49,7 @@ ir_operand cell_address(nest_writer *to, const array *cell)
 static void load_variables(nest_writer *to, variables set)
 {
     EACH_VARIABLE(v, set)
-    to->values[v] = draft_load(to->out.block, bound_type(), to->frame, slot(v));
+        to->values[v] = draft_load(to->out.block, bound_type(), to->frame, slot(v));
 }
 
 static variables atoms_of(const nest *model)
@@ -159,7 +159,7 @@ static void write_parallel(nest_writer *to, const step *box)
     ir_operand firsts[MAX_DEPTH], lengths[MAX_DEPTH];
     ir_operand tiles = write_tiles(to, box), count = write_box(to, box, firsts, lengths);
     EACH_VARIABLE(v, coordinates_around(box))
-    draft_store(to->out.block, to->frame, slot(v), to->values[v]);
+        draft_store(to->out.block, to->frame, slot(v), to->values[v]);
     writer out = to->out;
     out.owner = site_of_box(to, box, count, tiles);
     ir_operand run = ir_use(out.owner->run);

@@ -108,7 +108,7 @@ static span loaded_bytes(term_pool *pool, const term *load)
 static bool may_overwrite(const plan *site, const site_access *write, symbolic_load load)
 {
     const ir_stmt *stmt = load.at.stmt;
-    if (stmt->op == IR_PHI)
+    if (stmt->op == IR_PHI && site->area->loop)
         stmt = ir_phi_argument(stmt, site->area->loop->latch).value->definition;
     VEC_EACH(read, facts_of(site->facts, frame_top((occurrence){load.at.context, stmt}))->shared)
         if (read->at.context == load.at.context && read->at.stmt == stmt && read->reads &&

@@ -60,13 +60,15 @@ site_access *load_of_update(const site_facts *facts, const site_access *store)
 
 static bool narrows(const ir_stmt *stmt)
 {
-    return stmt && stmt->op == IR_CONVERT && stmt->dest.type.kind == IR_INTEGER &&
+    return stmt->op == IR_CONVERT && stmt->dest.type.kind == IR_INTEGER &&
            stmt->args.at[0].type.kind == IR_INTEGER && stmt->dest.type.bits <= stmt->args.at[0].type.bits;
 }
 
 static bool is_same_counter(accesses members, const site_access *read, ir_operand operand)
 {
     const ir_stmt *source = operand.kind == IR_VALUE ? operand.value->definition : NULL;
+    if (!source)
+        return false;
     if (narrows(source))
         return is_same_counter(members, read, source->args.at[0]);
     VEC_EACH(other, members)

@@ -20,11 +20,11 @@ typedef struct rule_verb {
     uint32_t trait;    /* the attribute that it gives a function */
     bool replaces;     /* the subject, so no other action may */
     bool intrudes;     /* it runs the user's code, or saves the program's state */
+    bool sets;         /* an IR_OPERATION that changes its relation */
     uint32_t use;      /* what it declares a call to do with a pointer, or with its server */
     action_writer *write;
     /* Tells the planner of each name that it was given. */
     void (*mark)(const ir_loop *loop, const char *wildcard);
-    bool sets; /* an IR_OPERATION that changes its relation */
 } rule_verb;
 
 /* Ends with a NULL name. */

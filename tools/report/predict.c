@@ -17,7 +17,7 @@ double site_share(const report *all, const site *one)
 static double early_time_left(const site *one, int cores)
 {
     size_t earlier = json_array_size(one->overlaps), workers = MIN((size_t)cores - 1, earlier + 1);
-    g_autofree double *free_at = g_new0(double, workers);
+    double *free_at = g_new0(double, workers);
     double now = one->lead, left = 1;
     for (size_t i = 0; i < earlier; i++)
         now -= json_number_value(json_array_get(one->overlaps, i));
@@ -29,6 +29,7 @@ static double early_time_left(const site *one, int cores)
         left = *first < now ? fmax((*first += length) - now, 0) : length;
         now += left;
     }
+    g_free(free_at);
     return left;
 }
 

@@ -16,7 +16,7 @@ __attribute__((noinline)) static u64 copy_and_mix(u64 *buffer, int length)
 {
     for (int j = 0; j < length; j++)
         buffer[j] = source[j] + 1;
-    return mix(buffer[0], 3000);
+    return mix(length > 0 ? buffer[0] : 0, 3000);
 }
 
 #define SCAN(name, ...)                                                                                      \
