@@ -65,7 +65,7 @@ writer clone_begin(site_writer *owner, frame *callee, const char *suffix)
     if (clone_needs_task(owner, callee)) {
         out.task = ir_use(draft_parameter(out.function, ir_pointer_type()));
         write_window_loads(&out);
-        write_bounds_of_locals(&out);
+        write_bounds_on_entry(&out);
     }
     return out;
 }
@@ -105,6 +105,8 @@ static void write_plainly(writer *out, const ir_stmt *stmt, void *unused)
     (void)unused;
     if (stmt != ir_terminator(stmt->block))
         write_statement(out, stmt);
+    else
+        write_sweeps_after(out, stmt->block);
 }
 
 static draft_function *clone_of(site_writer *owner, frame *callee)

@@ -1,5 +1,6 @@
 #include "emit/confinement.h"
 
+#include "emit/statements.h"
 #include "ir/query.h"
 
 /* The guard page below a stack would not stop a longer array from reaching other memory. */
@@ -17,17 +18,31 @@ static void store_bounds(writer *out, confinement check, ir_operand size)
                 write_word(out, IR_CONVERT, size, NO_OPERAND));
 }
 
-void write_bounds_of_locals(writer *out)
+/* In variables, which GCC keeps in registers whatever a loop stores. */
+static void load_bounds(writer *out, confinement check)
 {
-    VEC_EACH(check, out->owner->site->confinements)
+    window_variables *held = &out->bounds[check.slot];
+    write_field_load(out, &held->low, bounds_field(check, offsetof(par_bounds, low)));
+    write_field_load(out, &held->size, bounds_field(check, offsetof(par_bounds, size)));
+}
+
+void write_bounds_on_entry(writer *out)
+{
+    VEC_EACH(check, out->owner->site->confinements) {
         if (check.kind == CONFINED_TO_CALLERS_VARIABLE && check.within.context == out->context)
             store_bounds(out, check, word(check.within.pointer.object->size));
+        if (check.kind >= CONFINED_TO_CALLERS_VARIABLE && check.at.context == out->context)
+            load_bounds(out, check);
+    }
 }
 
 void write_bounds_of_result(writer *out, const ir_stmt *stmt)
 {
     uint64_t filled = 0;
     VEC_EACH(check, out->owner->site->confinements) {
+        /* A call may have freed the block that was found last. */
+        if (check.kind == CONFINED_TO_BLOCK && check.at.context == out->context && stmt->op == IR_CALL)
+            load_bounds(out, check);
         if ((check.kind != CONFINED_TO_STACK_ARRAY && check.kind != CONFINED_TO_NEW_BLOCK) ||
             check.within.context != out->context || check.within.pointer.value->definition != stmt ||
             (filled >> check.slot & 1))
@@ -38,14 +53,8 @@ void write_bounds_of_result(writer *out, const ir_stmt *stmt)
         else
             CALL_RUNTIME(out, confine, NO_TYPE, out->task, word(check.slot),
                          write_word(out, IR_CONVERT, stmt->dest, NO_OPERAND), word(0));
+        load_bounds(out, check);
     }
-}
-
-static ir_operand load_bound(writer *out, confinement check, size_t field)
-{
-    ir_operand loaded = draft_load(out->block, word_type(), out->task, bounds_field(check, field));
-    draft_classify(draft_last(out->block), 0, BOUNDS_CLASS);
-    return loaded;
 }
 
 static void write_confinement(writer *out, confinement check)
@@ -56,15 +65,17 @@ static void write_confinement(writer *out, confinement check)
         check.touch ? stmt->args.at[check.touch->argument] : draft_address_of(out->block, stmt->dest.ref);
     ir_operand size =
         check.touch ? write_extent(out, check.touch, stmt->args.at) : word(stmt->dest.ref->size);
-    ir_operand low = is_own ? check.within.pointer : load_bound(out, check, offsetof(par_bounds, low));
-    ir_operand room =
-        is_own ? word(check.within.pointer.object->size) : load_bound(out, check, offsetof(par_bounds, size));
+    window_variables held = out->bounds[check.slot];
+    ir_operand low = is_own ? check.within.pointer : ir_use(held.low);
+    ir_operand room = is_own ? word(check.within.pointer.object->size) : ir_use(held.size);
     draft_block *inside = write_label(out);
     write_if_inside(out, address, size, low, room, inside);
     write_if(out, size, IR_EQ, word(0), DRAFT_UNLIKELY, inside);
-    if (check.kind == CONFINED_TO_BLOCK)
+    if (check.kind == CONFINED_TO_BLOCK) {
         CALL_RUNTIME(out, confine, NO_TYPE, out->task, word(check.slot),
                      write_word(out, IR_CONVERT, address, NO_OPERAND), size);
+        load_bounds(out, check);
+    }
     draft_jump(out->block, check.kind == CONFINED_TO_BLOCK ? inside : write_bail_label(out));
     out->block = inside;
 }
@@ -72,7 +83,7 @@ static void write_confinement(writer *out, confinement check)
 void write_confinements(writer *out, const ir_stmt *stmt)
 {
     VEC_EACH(check, out->owner->site->confinements) {
-        if (check.at.context != out->context || check.at.stmt != stmt)
+        if (check.at.context != out->context || check.at.stmt != stmt || check.hoisted)
             continue;
         if (check.kind == CONFINED_IN_LENGTH)
             write_if(out, write_word(out, IR_CONVERT, stmt->args.at[0], NO_OPERAND), IR_GT,
@@ -80,4 +91,42 @@ void write_confinements(writer *out, const ir_stmt *stmt)
         else
             write_confinement(out, check);
     }
+}
+
+/* The loop's own values are variables here, which it assigns again before it reads them. */
+static void write_confinement_at(writer *out, confinement check, ir_operand counter)
+{
+    draft_assign(out->block, ir_result(check.hoisted->counter), counter);
+    VEC_EACH(stmt, check.hoisted->for_address)
+        write_statement(out, stmt);
+    write_confinement(out, check);
+}
+
+static void write_sweep(writer *out, confinement check)
+{
+    const sweep *moves = check.hoisted;
+    bool rises = moves->stays == IR_LT || moves->stays == IR_LE;
+    ir_operand first = ir_use(write_variable(out, ir_phi_argument(moves->counter, moves->loop->entry)));
+    draft_block *done = write_label(out);
+    VEC_EACH(stmt, moves->for_limit)
+        write_statement(out, stmt);
+    write_if(out, first, ir_negated(moves->stays), moves->limit, DRAFT_UNLIKELY, done);
+    ir_operand last =
+        write_wrapping(out, rises ? IR_SUB : IR_ADD, moves->limit,
+                       ir_int(moves->limit.type, moves->stays == IR_LT || moves->stays == IR_GT));
+    write_confinement_at(out, check, first);
+    /* Both ends must be in one object, and the counter too short to have wrapped between them. */
+    check.kind = check.kind == CONFINED_TO_BLOCK ? CONFINED_TO_NEW_BLOCK : check.kind;
+    write_confinement_at(out, check, last);
+    write_if(out, write_word(out, IR_SUB, rises ? last : first, rises ? first : last), IR_GT, word(INT32_MAX),
+             DRAFT_UNLIKELY, write_bail_label(out));
+    write_at(out, done);
+}
+
+void write_sweeps_after(writer *out, const ir_block *block)
+{
+    VEC_EACH(check, out->owner->site->confinements)
+        if (check.hoisted && check.at.context == out->context && check.hoisted->loop->entry->from == block &&
+            (!out->is_head || out->context->parent || plan_role(out->owner->site, check.at.stmt)->in_head))
+            write_sweep(out, check);
 }

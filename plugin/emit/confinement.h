@@ -4,10 +4,12 @@
 
 #include "emit/writer.h"
 
-/* On entry to a frame, for its variables that callees write. */
-void write_bounds_of_locals(writer *out);
+/* Notes those of a frame's variables that callees write, and loads those that its own checks need. */
+void write_bounds_on_entry(writer *out);
 void write_confinements(writer *out, const ir_stmt *stmt);
-/* After a statement that may have made a variable-length array or a block. */
+/* At the end of a block, for the loop that it leads into. */
+void write_sweeps_after(writer *out, const ir_block *block);
+/* After a statement that may have made a variable-length array, or made or freed a block. */
 void write_bounds_of_result(writer *out, const ir_stmt *stmt);
 
 #endif

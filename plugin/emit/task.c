@@ -113,7 +113,7 @@ static void write_prologue(task_writer *task)
     if (!out->is_head)
         write_empty_windows(out);
     write_window_loads(out);
-    write_bounds_of_locals(out);
+    write_bounds_on_entry(out);
 }
 
 static void write_room(task_writer *task, ir_operand size)
@@ -222,6 +222,7 @@ static void write_block_end(task_writer *task, const ir_stmt *terminator)
         draft_jump(out->block, start_of(task, scope_join(area, terminator->block)));
         return;
     }
+    write_sweeps_after(out, terminator->block);
     draft_block *ending = out->block;
     draft_block **targets = ARENA_ARRAY(area->memory, draft_block *, terminator->block->successors.count);
     VEC_EACH(edge, terminator->block->successors) {

@@ -30,19 +30,13 @@ bool windows_may_grow(const plan *site)
     return site->growing_regions | site->filled_regions;
 }
 
-static void load_field(writer *out, ir_value **variable, int64_t offset)
-{
-    if (!*variable)
-        *variable = draft_variable(out->function, word_type());
-    draft_assign(out->block, *variable, draft_load(out->block, word_type(), out->task, offset));
-}
-
 void write_window_loads(writer *out)
 {
     for (uint32_t r = 0; r < out->owner->site->regions.count; r++) {
-        load_field(out, &out->windows[r].low, window_field(r, offsetof(par_window, low)));
-        load_field(out, &out->windows[r].size, window_field(r, offsetof(par_window, size)));
-        load_field(out, &out->windows[r].displacement, window_field(r, offsetof(par_window, displacement)));
+        write_field_load(out, &out->windows[r].low, window_field(r, offsetof(par_window, low)));
+        write_field_load(out, &out->windows[r].size, window_field(r, offsetof(par_window, size)));
+        write_field_load(out, &out->windows[r].displacement,
+                         window_field(r, offsetof(par_window, displacement)));
     }
 }
 

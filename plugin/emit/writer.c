@@ -63,6 +63,13 @@ ir_operand write_extent(writer *out, const library_access *touch, const ir_opera
                       touch->count >= 0 ? arguments[touch->count] : word(1));
 }
 
+void write_field_load(writer *out, ir_value **variable, int64_t offset)
+{
+    if (!*variable)
+        *variable = draft_variable(out->function, word_type());
+    draft_assign(out->block, *variable, draft_load(out->block, word_type(), out->task, offset));
+}
+
 ir_value *write_variable(writer *out, ir_operand initial)
 {
     ir_value *variable = draft_variable(out->function, initial.type);

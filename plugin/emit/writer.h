@@ -38,6 +38,7 @@ typedef struct {
     ir_operand task; /* IR_NONE in a clone that needs none */
     bool is_head;
     window_variables windows[PAR_MAX_REGIONS];
+    window_variables bounds[PAR_MAX_BOUNDS]; /* they have no displacement */
     draft_block *bail;
 } writer;
 
@@ -66,6 +67,8 @@ void write_if_inside(writer *out, ir_operand address, ir_operand size, ir_operan
                      draft_block *target);
 /* The most bytes of a library call's access, which must be fixed or have a size among its arguments. */
 ir_operand write_extent(writer *out, const library_access *touch, const ir_operand *arguments);
+/* Loads a word of the task into a variable, which it makes if that is NULL. */
+void write_field_load(writer *out, ir_value **variable, int64_t offset);
 ir_value *write_variable(writer *out, ir_operand initial);
 /* Unsigned arithmetic on words. */
 ir_operand write_word(writer *out, ir_op op, ir_operand a, ir_operand b);

@@ -75,8 +75,6 @@ void load(body &into, const draft_stmt *stmt)
 {
     tree result = assigned_value(into, stmt->result);
     tree memory = any_memory(into, TREE_TYPE(result), operand_of(into, stmt, 0), stmt->number);
-    VEC_EACH(change, stmt->classes)
-        classify(into, &memory, change.operand);
     append(into, quiet(gimple_build_assign(result, memory)));
 }
 

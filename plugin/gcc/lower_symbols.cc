@@ -86,6 +86,8 @@ tree eager_to_vectorise(tree given)
         return given;
     tree eager = copy_node(given ? given : optimization_default_node);
     TREE_OPTIMIZATION(eager)->x_flag_vect_cost_model = VECT_COST_MODEL_CHEAP;
+    /* Where accesses may overlap they are often near, and vectors would wait for stores. */
+    TREE_OPTIMIZATION(eager)->x_param_vect_max_version_for_alias_checks = 0;
     return eager;
 }
 

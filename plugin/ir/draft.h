@@ -73,8 +73,7 @@ enum { DRAFT_DEST = -1 };
    another object, so `bytes` must be zero, or come from the runtime, where GCC cannot see. */
 void draft_displace(draft_stmt *copy, int position, ir_operand bytes);
 draft_stmt *draft_last(draft_block *block);
-/* Within its function, operands of different classes share no byte that is written. It may be a load or a
- * store too. */
+/* Within its function, operands of different classes share no byte that is written. It may be a store too. */
 void draft_classify(draft_stmt *copy, int position, uint16_t alias_class);
 void draft_replace_argument(draft_stmt *copy, int position, ir_operand argument);
 void draft_append_argument(draft_stmt *copy, ir_operand argument);

@@ -32,3 +32,4 @@ libcore_la_SOURCES += plugin/plan/strays.c
 libcore_la_SOURCES += plugin/plan/effort.c
 libcore_la_SOURCES += plugin/plan/sway.c
 libcore_la_SOURCES += plugin/plan/aliases.c
+libcore_la_SOURCES += plugin/plan/sweeps.c

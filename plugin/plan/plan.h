@@ -5,6 +5,7 @@
 #include "abi/abi.h"
 #include "plan/guard.h"
 #include "plan/sample.h"
+#include "plan/sweeps.h"
 #include "rules/proposal.h"
 
 typedef struct segment segment;
@@ -41,7 +42,7 @@ enum {
     MOST_FILLED = 1 << 20,
 };
 /* Alias classes of what is no older memory. */
-enum { PRIVATE_CLASS = UINT16_MAX - 2, RESULTS_CLASS, BOUNDS_CLASS };
+enum { PRIVATE_CLASS = UINT16_MAX - 1, RESULTS_CLASS };
 
 /* What the body does about one access. */
 typedef struct {
@@ -73,6 +74,7 @@ typedef struct {
         CONFINED_TO_BLOCK      /* whichever it turns out to be in */
     } kind;
     uint32_t slot;
+    const sweep *hoisted; /* if it is checked before its loop */
 } confinement;
 
 typedef struct fork_plan fork_plan;

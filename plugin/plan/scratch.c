@@ -20,7 +20,7 @@ static bool has_one_way_out(const plan *site, const ir_loop *loop)
 }
 
 /* Widens the range that each iteration of a loop writes to what the whole loop does, if there are no gaps. */
-static bool sweep(plan *site, frame *context, const ir_block *block, span *written)
+static bool widen_over_loop(plan *site, frame *context, const ir_block *block, span *written)
 {
     term_pool *pool = site->facts->pool;
     symbolic *symbols = site->facts->symbols;
@@ -58,7 +58,7 @@ static bool certain_range(plan *site, const site_access *write, accesses members
             VEC_EACH(read, members)
                 if (read->reads && is_inside(read->at, at.context, block->loop))
                     return false;
-            if (!sweep(site, at.context, block, written))
+            if (!widen_over_loop(site, at.context, block, written))
                 return false;
         }
         if (!at.context->parent)

@@ -118,6 +118,7 @@ static bool confine(plan *site, occurrence at, const library_access *touch, sway
                              !site->area->graph->summaries[source->block->function->id].is_recursive
                          ? CONFINED_TO_NEW_BLOCK
                          : CONFINED_TO_BLOCK;
+    check.hoisted = touch ? NULL : sweep_find(facts, at);
     return add_check(site, check);
 }
 
