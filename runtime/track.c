@@ -92,8 +92,6 @@ static line *line_at(tracker *own, uintptr_t address)
     line *added = carve(own, sizeof *added);
     added->address = address;
     added->copy = carve(own, LINE);
-    copy_unchecked(added->original, at_address(address), LINE);
-    memcpy(added->copy, added->original, LINE);
     own->line_count++;
     return *slot = added;
 }
@@ -141,11 +139,26 @@ static line *gather(tracker *own, uintptr_t low, uintptr_t high)
     return first;
 }
 
+/* A byte is fetched at its first use, not with its line: the task may allocate and fill a neighbour
+ * meanwhile. */
+static void fetch(line *into, uint64_t mask)
+{
+    while (mask) {
+        uint64_t later_runs = mask & (mask + (mask & -mask));
+        size_t from = (size_t)__builtin_ctzll(mask);
+        size_t size = LINE - (size_t)__builtin_clzll(mask ^ later_runs) - from;
+        copy_unchecked(into->original + from, at_address(into->address) + from, size);
+        memcpy(into->copy + from, into->original + from, size);
+        mask = later_runs;
+    }
+}
+
 static void touch(tracker *own, line *touched, uintptr_t low, uintptr_t high, uint32_t how)
 {
     size_t from = most(low, touched->address) - touched->address;
     size_t to = least(high - touched->address, LINE);
     uint64_t mask = UINT64_MAX >> (LINE - (to - from)) << from;
+    fetch(touched, mask & ~(touched->read | touched->written));
     if (how & PAR_READ)
         touched->read |= mask & ~touched->written;
     if (!(how & PAR_WRITE))

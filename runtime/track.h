@@ -7,7 +7,6 @@
 /* These need a shielded activation, which they may end. */
 uintptr_t track_access(tracker *own, uint32_t region, uintptr_t address, size_t size, uint32_t how);
 void track_log(task *job);
-/* Whether the bytes that were read before they were written are still what the task saw. */
 /* The region of a byte that is no longer what the task read, or NOTHING_STALE. */
 int track_find_stale(const tracker *own);
 
