@@ -50,6 +50,7 @@ void complain(bool really)
         throw std::runtime_error("fatal");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the sample is meant to terminate.
 void complain_in_vain(bool really) noexcept
 {
     complain(really);
