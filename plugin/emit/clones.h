@@ -8,8 +8,8 @@ clone_set *clones_new(const plan *site);
 ir_operand clone_address(site_writer *owner, frame *callee);
 /* Makes a copied call go to the clone for this frame. */
 void clone_redirect(writer *out, draft_stmt *call, frame *callee);
-/* Whether a frame's clone takes the task as an extra argument. */
 bool clone_serves_one_frame(const site_writer *owner, const frame *callee);
+/* Whether a frame's clone takes the task as an extra argument. */
 bool clone_needs_task(const site_writer *owner, const frame *callee);
 
 typedef void statement_writer(writer *out, const ir_stmt *stmt, void *context);

@@ -111,7 +111,6 @@ static int by_size(const void *left, const void *right)
 
 static bool find_strides(nest *model, array *in, mentions all)
 {
-
     VEC_EACH(use, all) {
         VEC_EACH(part, use.at->offset) {
             variable iterator = first_variable(monomial_variables(part) & ITERATORS);

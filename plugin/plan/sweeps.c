@@ -97,11 +97,12 @@ const sweep *sweep_find(const site_facts *facts, occurrence at)
         at.stmt->block == loop->header || !ir_dominates(at.stmt->block, loop->latch->from))
         return NULL;
     const loop_count *count = induction_count(facts->symbols, at.context, loop);
+    if (!count || !count->counter || count->test->block != loop->header)
+        return NULL;
     sweep *found = ARENA_NEW(facts->area->memory, sweep);
     found->loop = loop;
     follower state = {facts, at.context, found, written_by(facts, at.context, loop)};
-    bool is_steady = count && count->counter && count->test->block == loop->header &&
-                     state.written != ALL_MEMORY && find_limit(count, found) &&
+    bool is_steady = state.written != ALL_MEMORY && find_limit(count, found) &&
                      motion_of(&state, found->limit, &found->for_limit) == IS_FIXED &&
                      motion_of_ref(&state, at.stmt->dest.ref, &found->for_address) == IS_STEADY;
     return is_steady ? found : NULL;
