@@ -25,6 +25,7 @@ bool activation_run(task *job, heap *own, void (*step)(void *), void *argument)
     activation *current = &self->nest[self->depth++];
     current->task = job;
     current->heap = own;
+    current->bounds = NULL;
     current->is_fork = own != &job->heap;
     POKE(current->shield, 1);
     fork_prepare(current, outer);

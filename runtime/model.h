@@ -196,7 +196,8 @@ struct par_run {
 typedef struct activation {
     task *task;
     heap *heap;
-    atomic_int shield; /* while positive, it is not interrupted */
+    par_bounds *bounds; /* those that may hold a block of that heap, or NULL */
+    atomic_int shield;  /* while positive, it is not interrupted */
     bool is_fork;
 
     uintptr_t plain_below; /* deeper calls of a recursion fork no more */

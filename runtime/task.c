@@ -218,20 +218,21 @@ uintptr_t task_track(par_task *shared, uint32_t region, uintptr_t address, size_
 
 void task_confine(par_task *shared, size_t slot, uintptr_t address, size_t size)
 {
-    activation *current = shield_task();
+    activation *current = shield_raise();
     void *memory = heap_find(current->heap, address, size);
     if (!memory && size)
         activation_fail();
+    current->bounds = shared->bounds;
     shared->bounds[slot] = (par_bounds){(uintptr_t)memory, malloc_usable_size(memory)};
     shield_lower(current);
 }
 
 /* A smaller block may take its place. */
-static void forget_bounds(task *job, const void *memory)
+static void forget_bounds(const activation *current, const void *memory)
 {
-    for (size_t slot = 0; (job->run->flags & PAR_CONFINES) && slot < PAR_MAX_BOUNDS; slot++)
-        if (job->shared.bounds[slot].low == (uintptr_t)memory)
-            job->shared.bounds[slot].size = 0;
+    for (size_t slot = 0; current->bounds && slot < PAR_MAX_BOUNDS; slot++)
+        if (current->bounds[slot].low == (uintptr_t)memory)
+            current->bounds[slot].size = 0;
 }
 
 void task_enter(void)
@@ -259,7 +260,7 @@ void task_release(void *memory, void (*dispose)(void *))
     if (!memory)
         return;
     activation *current = shield_raise();
-    forget_bounds(current->task, memory);
+    forget_bounds(current, memory);
     if (heap_remove(current->heap, memory))
         dispose(memory);
     else if (!buffer_append(&current->heap->released, &(block){memory, dispose}, sizeof(block)))
@@ -272,7 +273,7 @@ void *task_resize(void *memory, size_t size)
     activation *current = shield_raise();
     if (memory && !heap_remove(current->heap, memory))
         activation_fail();
-    forget_bounds(current->task, memory);
+    forget_bounds(current, memory);
     void *resized = realloc(memory, size);
     if (!resized && size) {
         free(memory);

@@ -100,7 +100,7 @@ void clone_blocks(writer *out, const ir_stmts *order, statement_writer *each, vo
     draft_copy_body(out->block, &(draft_copier){fill_block, is_doomed, write_bail_label(out), &cloner});
 }
 
-static void write_plainly(writer *out, const ir_stmt *stmt, void *unused)
+void clone_plainly(writer *out, const ir_stmt *stmt, void *unused)
 {
     (void)unused;
     if (stmt != ir_terminator(stmt->block))
@@ -123,7 +123,7 @@ static draft_function *clone_of(site_writer *owner, frame *callee)
     if (set->special[callee->id] && !owner->site->area->graph->summaries[callee->function->id].is_recursive &&
         !callee->function->locals.count)
         draft_inline(out.function);
-    clone_blocks(&out, NULL, write_plainly, NULL);
+    clone_blocks(&out, NULL, clone_plainly, NULL);
     return out.function;
 }
 

@@ -14,6 +14,8 @@ bool clone_needs_task(const site_writer *owner, const frame *callee);
 
 typedef void statement_writer(writer *out, const ir_stmt *stmt, void *context);
 
+/* Writes a statement as a task makes it, with no forks. */
+statement_writer clone_plainly;
 /* Starts a clone of a frame's function. */
 writer clone_begin(site_writer *owner, frame *callee, const char *suffix);
 /* Copies all its blocks. `order`, by block id, may be NULL; `each` writes every statement but the PHIs, and

@@ -36,6 +36,15 @@ void write_bounds_on_entry(writer *out)
     }
 }
 
+ir_operand write_task_with_own_bounds(writer *out, ir_operand task)
+{
+    ir_operand own = ir_address(draft_local(out->function, "task", sizeof(par_task)), 0);
+    draft_copy_bytes(out->block, own, task, TASK_FIELD(bounds));
+    for (int64_t offset = TASK_FIELD(bounds); offset < (int64_t)sizeof(par_task); offset += sizeof(int64_t))
+        draft_store(out->block, own, offset, word(0));
+    return own;
+}
+
 void write_bounds_of_result(writer *out, const ir_stmt *stmt)
 {
     uint64_t filled = 0;

@@ -6,6 +6,8 @@
 
 /* Notes those of a frame's variables that callees write, and loads those that its own checks need. */
 void write_bounds_on_entry(writer *out);
+/* A copy of the task for a fork on another thread, whose objects are not its parent's. */
+ir_operand write_task_with_own_bounds(writer *out, ir_operand task);
 void write_confinements(writer *out, const ir_stmt *stmt);
 /* At the end of a block, for the loop that it leads into. */
 void write_sweeps_after(writer *out, const ir_block *block);

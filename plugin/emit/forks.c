@@ -1,6 +1,7 @@
 #include "emit/forks.h"
 
 #include "emit/clones.h"
+#include "emit/confinement.h"
 #include "emit/statements.h"
 #include "ir/query.h"
 #include "plan/fork.h"
@@ -81,6 +82,8 @@ static ir_operand write_runner(const writer *clone, const fork_writer *forks, ir
         arguments[argument_index] = draft_load(out.block, argument->type, slot, offset);
         offset += slot_size(argument->type.bytes);
     }
+    if (clone->task.kind != IR_NONE && clone->owner->site->confinements.count)
+        arguments[like.count - 2] = write_task_with_own_bounds(&out, arguments[like.count - 2]);
     ir_operand result = draft_call(out.block, forks->forking, function->result, arguments, like.count, 0);
     if (result.kind != IR_NONE)
         draft_store(out.block, slot, offset, result);
@@ -213,8 +216,7 @@ static void write_forking(writer *out, const ir_stmt *stmt, void *context)
             return;
         }
     }
-    if (stmt != ir_terminator(stmt->block))
-        write_statement(out, stmt);
+    clone_plainly(out, stmt, NULL);
 }
 
 static ir_operand write_forking_clone(site_writer *owner)

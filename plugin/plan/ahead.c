@@ -214,6 +214,5 @@ bool ahead_plan(plan *site, ir_stmts subject, bool isolated)
     plan_flag_deeds(site, plan_deeds(site, true), plan_deeds(site, false));
     VEC_EACH(stmt, site->area->stmts)
         *(plan_role(site, stmt)->stretch ? &site->work : &site->serial) += plan_weight(site, stmt);
-    return segments_connect(site, true) && regions_assign(site, groups, found) &&
-           (site->forks || strays_confine(site));
+    return segments_connect(site, true) && regions_assign(site, groups, found) && strays_confine(site);
 }

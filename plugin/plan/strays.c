@@ -51,9 +51,10 @@ static bool may_stray(const plan *site)
             return true;
     VEC_EACH(context, site->facts->tree->all) {
         VEC_EACH(stmt, context->stmts) {
-            /* No task starts past an exit that a head takes, and a lone task meets its own in order. */
+            /* No task starts past an exit that a head takes, and a lone task meets its own in order. A fork
+               runs beside the sibling that fails. */
             const role *part = plan_role(site, frame_top((occurrence){context, stmt}));
-            if (!(site->area->loop ? part->in_head : part->in_body) &&
+            if (!(site->area->loop ? part->in_head : part->in_body && !site->forks) &&
                 may_leave(site, (occurrence){context, stmt}))
                 return true;
         }
