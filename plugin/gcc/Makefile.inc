@@ -25,6 +25,7 @@ libpar_la_SOURCES += plugin/gcc/summary_read_types.cc
 libpar_la_SOURCES += plugin/gcc/summary_table.cc
 libpar_la_SOURCES += plugin/gcc/summary_write.cc
 libpar_la_SOURCES += plugin/gcc/summary_write_operands.cc
+libpar_la_SOURCES += plugin/gcc/summary_write_flow.cc
 libpar_la_SOURCES += plugin/gcc/summary_write_types.cc
 libpar_la_SOURCES += plugin/gcc/prepare.cc
 libpar_la_SOURCES += plugin/gcc/unshare.cc

@@ -21,6 +21,7 @@ namespace
 arena *const memory = arena_new();
 const summary *own;
 tree own_symbols;
+branch_numbers own_branches;
 // NOLINTNEXTLINE(bugprone-sizeof-expression): the root is a pointer.
 const ggc_root_tab roots[] = {{&own_symbols, 1, sizeof own_symbols, gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
                               LAST_GGC_ROOT_TAB};
@@ -69,6 +70,7 @@ void summarise()
     for (const std::string &file : out.files.keys)
         json_array_append_new(files, json_text(static_cast<char *>(arena_own(
                                          memory, g_canonicalize_filename(file.c_str(), nullptr), g_free))));
+    own_branches = std::move(out.branches);
     const summary *made = summary_new(memory, code, files);
     own_symbols = make_tree_vec(summary_count(made));
     for (int i = 0; i < summary_count(made); i++) {
@@ -148,6 +150,8 @@ void summaries_register(const char *plugin)
 
 const summary *summaries_own()
 {
+    for (int i = 0; own && i < summary_count(own); i++)
+        json_array_append_new(own->flows, write_flow(TREE_VEC_ELT(own_symbols, i), own_branches));
     return own;
 }
 

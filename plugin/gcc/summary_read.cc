@@ -4,6 +4,10 @@
 
 #include "gcc/attributes.h"
 
+extern "C" {
+#include "summary/odds.h"
+}
+
 namespace summaries
 {
 namespace
@@ -158,12 +162,17 @@ void add_landing_pad(edge thrown)
     add_stmt_to_eh_lp(gsi_stmt(gsi_last_bb(thrown->src)), EH_LANDING_PAD_NR(label));
 }
 
-void read_edge(unit_reader &in, item written, basic_block from, const std::vector<basic_block> &blocks)
+void read_edge(unit_reader &in, item written, basic_block from, const std::vector<basic_block> &blocks,
+               double odds)
 {
     basic_block to = written[0].number() < 0 ? EXIT_BLOCK_PTR_FOR_FN(cfun) : blocks[written[0].number()];
     edge made = make_edge(from, to, written[1].number());
-    if (written[2].number() >= 0)
-        made->probability = profile_probability::from_reg_br_prob_base(written[2].number()).guessed();
+    int measured = static_cast<int>(REG_BR_PROB_BASE * odds);
+    int chance = odds == 0                       ? written[2].number()
+                 : made->flags & EDGE_TRUE_VALUE ? measured
+                                                 : REG_BR_PROB_BASE - measured;
+    if (chance >= 0)
+        made->probability = profile_probability::from_reg_br_prob_base(chance).guessed();
     size_t next = 3;
     for (gphi_iterator at = gsi_start_phis(to); !gsi_end_p(at); gsi_next(&at))
         add_phi_arg(at.phi(), read_operand(in, written[next++]), made, UNKNOWN_LOCATION);
@@ -172,7 +181,7 @@ void read_edge(unit_reader &in, item written, basic_block from, const std::vecto
 }
 
 /* `start` stands for the entry of the original. */
-void read_blocks(unit_reader &in, item written, basic_block start)
+void read_blocks(unit_reader &in, item written, basic_block start, const double *odds)
 {
     std::vector<basic_block> blocks = {start};
     for (size_t i = 1; i < written.size(); i++) {
@@ -191,7 +200,7 @@ void read_blocks(unit_reader &in, item written, basic_block start)
             gsi_insert_after(&end, stmt, GSI_NEW_STMT);
         }
         for (size_t next = 0; next < edges.size(); next++)
-            read_edge(in, edges[next], blocks[i], blocks);
+            read_edge(in, edges[next], blocks[i], blocks, odds[i]);
     }
     gimple_stmt_iterator first = gsi_last_bb(start);
     gsi_insert_seq_after(&first, std::exchange(in.prologue, nullptr), GSI_NEW_STMT);
@@ -210,7 +219,8 @@ void read_body(unit_reader &in, int number, tree decl)
         if (VAR_P(local))
             add_local_decl(cfun, local);
     read_values(in, body.member("values"));
-    read_blocks(in, body.member("blocks"), start);
+    read_blocks(in, body.member("blocks"), start,
+                odds_of_branches(in.source, number, body.member("blocks").size()));
 
     calculate_dominance_info(CDI_DOMINATORS);
     loops_state_set(LOOPS_NEED_FIXUP);

@@ -74,6 +74,7 @@ json_t *write_stmt(unit_writer &out, gimple *stmt, block_numbers &blocks)
     } else if (auto *call = dyn_cast<gcall *>(stmt)) {
         write_call(out, call, written);
     } else if (auto *branch = dyn_cast<gcond *>(stmt)) {
+        out.branches[branch] = blocks(gimple_bb(branch));
         json_array_append_new(written, json_integer(gimple_cond_code(branch)));
         json_array_append_new(written, write_operand(out, gimple_cond_lhs(branch)));
         json_array_append_new(written, write_operand(out, gimple_cond_rhs(branch)));

@@ -21,7 +21,11 @@ template <typename Key> struct numbering {
     }
 };
 
+/* The block of its body that each test ends. */
+using branch_numbers = std::unordered_map<const gimple *, int>;
+
 struct unit_writer {
+    branch_numbers branches;
     json_t *types = json_array();
     numbering<std::string> type_texts, files;
     std::unordered_map<tree, int> type_numbers; /* -1 for one that cannot be written */
@@ -54,6 +58,9 @@ bool is_trusted_builtin(tree decl);
 
 /* summary_write.cc: the code of the unit's public functions and of what they call. */
 json_t *write_unit(unit_writer &out);
+
+/* summary_write_flow.cc: a function as GCC has instrumented it, for summary/odds.h. */
+json_t *write_flow(tree decl, const branch_numbers &branches);
 
 } // namespace summaries
 

@@ -54,7 +54,7 @@ shelf *shelf_new(arena *memory, const char *profile_path, const char *options, r
 static void open_volume(shelf *all, volume *lender)
 {
     const char *path = arena_printf(all->memory, "%s" PAR_SUMMARY_SUFFIX, lender->stem), *fault = NULL;
-    const summary *loaded = summary_load(all->memory, path, &fault);
+    summary *loaded = summary_load(all->memory, path, &fault);
     const char *options = loaded ? json_string_value(json_object_get(loaded->code, "options")) : NULL;
     lender->is_opened = true;
     if (g_strcmp0(options, all->options) != 0) {
@@ -65,9 +65,13 @@ static void open_volume(shelf *all, volume *lender)
                  (remark){loaded ? REMARK_MISSED : REMARK_WARNING, NULL, NULL, text});
         return;
     }
+    char *counts = NULL;
+    g_file_get_contents(arena_printf(all->memory, "%s.gcda", lender->stem), &counts, &loaded->counts_size,
+                        NULL);
+    loaded->counts = arena_own(all->memory, counts, g_free);
     lender->contents = loaded;
     lender->entries = new_table(all->memory, g_str_hash, g_str_equal);
-    g_hash_table_insert(all->by_summary, (summary *)loaded, lender);
+    g_hash_table_insert(all->by_summary, loaded, lender);
     for (int number = 0; number < summary_count(loaded); number++)
         if (summary_is_entry(loaded, number))
             g_hash_table_insert(lender->entries, (char *)summary_linker_name(loaded, number),

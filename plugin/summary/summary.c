@@ -87,12 +87,13 @@ static void note_name(void *named, int number, bool by_name)
     ((bool *)named)[number] |= by_name;
 }
 
-static summary *identify(arena *memory, json_t *code, json_t *files)
+static summary *identify(arena *memory, json_t *code, json_t *files, json_t *flows)
 {
     summary *made = ARENA_NEW(memory, summary);
     *made = (summary){.memory = memory,
                       .code = arena_own(memory, code, release_json),
-                      .files = arena_own(memory, files, release_json)};
+                      .files = arena_own(memory, files, release_json),
+                      .flows = arena_own(memory, flows, release_json)};
     char *text = json_dumps(code, JSON_COMPACT);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     free(text);
@@ -111,13 +112,13 @@ static summary *find_names(summary *made)
 
 summary *summary_new(arena *memory, json_t *code, json_t *files)
 {
-    return find_names(identify(memory, code, files));
+    return find_names(identify(memory, code, files, json_array()));
 }
 
 const char *summary_text(const summary *own)
 {
-    json_auto_t *whole = json_pack("{si ss sO sO}", "version", SUMMARY_VERSION, "checksum", own->checksum,
-                                   "files", own->files, "code", own->code);
+    json_auto_t *whole = json_pack("{si ss sO sO sO}", "version", SUMMARY_VERSION, "checksum", own->checksum,
+                                   "files", own->files, "flows", own->flows, "code", own->code);
     return arena_own(own->memory, json_dumps(whole, JSON_COMPACT), free);
 }
 
@@ -127,7 +128,7 @@ summary *summary_load(arena *memory, const char *path, const char **fault)
     json_auto_t *whole = json_load_file(path, 0, &error);
     int version = 0;
     const char *checksum = NULL;
-    json_t *files = NULL, *code = NULL;
+    json_t *files = NULL, *flows = NULL, *code = NULL;
     *fault = "is damaged";
     if (!whole && json_error_code(&error) == json_error_cannot_open_file)
         *fault = g_file_test(path, G_FILE_TEST_EXISTS) ? "cannot be read" : "is missing";
@@ -136,9 +137,10 @@ summary *summary_load(arena *memory, const char *path, const char **fault)
     else if (json_unpack(whole, "{si}", "version", &version) == 0 && version != SUMMARY_VERSION)
         *fault = "is from another version of libpar";
     if (version != SUMMARY_VERSION ||
-        json_unpack(whole, "{ss so so}", "checksum", &checksum, "files", &files, "code", &code) != 0 ||
+        json_unpack(whole, "{ss so so so}", "checksum", &checksum, "files", &files, "flows", &flows, "code",
+                    &code) != 0 ||
         !json_is_object(code))
         return NULL;
-    summary *loaded = identify(memory, json_incref(code), json_incref(files));
+    summary *loaded = identify(memory, json_incref(code), json_incref(files), json_incref(flows));
     return strcmp(loaded->checksum, checksum) == 0 ? find_names(loaded) : NULL;
 }

@@ -18,8 +18,11 @@ enum { SUMMARY_LARGEST_CLOSURE = 20000, SUMMARY_MOST_BORROWED = 60000 };
 
 typedef struct {
     arena *memory;
-    json_t *code;  /* "options", "types" and "symbols" */
-    json_t *files; /* outside the checksum, so that a build may move */
+    json_t *code;       /* "options", "types" and "symbols" */
+    json_t *files;      /* outside the checksum, so that a build may move */
+    json_t *flows;      /* by symbol, for odds.h; likewise outside it, since only stage one has them */
+    const void *counts; /* the .gcda file of a summary that was loaded */
+    size_t counts_size;
     const char *checksum, *table;
     bool *named; /* by symbol: some body reaches it by its name */
 } summary;

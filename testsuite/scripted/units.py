@@ -224,3 +224,14 @@ long step(long x) { __sync_synchronize(); __atomic_store_n(&flag, 1, __ATOMIC_RE
     project.train()
     project.build("-fprofile-use")
     project.check()
+
+
+def test_borrowed_code_has_its_measured_odds(context: Context) -> None:
+    step = "long step(long x) { return x % 8 ? x + 1 : (x * 31 + 9) % 1000 * 8 + 1; }\n"
+    for flags in ([], ["-fprofile-update=atomic"]):
+        project = Project(context, {"main.c": MAIN, "weigh.c": WEIGH, "step.c": step}, *flags)
+        project.train()
+        project.compile("main.c", "-fprofile-use", "-fdump-ipa-all")
+        lifted = next(context.scratch.glob("main.c*.libpar")).read_text()
+        # Seven steps in eight only add one. GCC's own guess is even.
+        require(re.search(r"odds 8[78]\d\d\b", lifted), lifted)
