@@ -10,6 +10,7 @@ typedef struct {
     report *all;
     const char *path;
     double main_ns, roots_ns;
+    bool is_measured;   /* this unit */
     guint first_thread; /* of this unit */
 } loader;
 
@@ -98,7 +99,7 @@ static void load_root(loader *state, json_t *value)
     double time = 0;
     unpack(state->path, value, "{ss sF}", "symbol", &symbol, "time_ns", &time);
     state->roots_ns += time;
-    state->main_ns += g_str_equal(symbol, "main") ? time : 0;
+    state->main_ns += state->is_measured && g_str_equal(symbol, "main") ? time : 0;
 }
 
 static void load_each(loader *state, json_t *unit, const char *key, void (*load)(loader *, json_t *))
@@ -126,7 +127,9 @@ static void load_unit(loader *state)
     if (g_strcmp0(json_string_value(json_object_get(unit, "format")), REPORT_FORMAT) != 0)
         fail("%s: not a libpar report", state->path);
     state->all->units++;
-    state->all->measured_units += json_is_true(json_object_get(unit, "measured"));
+    state->is_measured = json_is_true(json_object_get(unit, "measured"));
+    /* A unit without functions has nothing to guess. */
+    state->all->measured_units += state->is_measured || !json_array_size(json_object_get(unit, "roots"));
     add_counts(state->all->counts, json_object_get(unit, "counts"));
     add_counts(state->all->candidates, json_object_get(unit, "candidates"));
     load_each(state, unit, "roots", load_root);
@@ -212,6 +215,6 @@ report load_report(const char *directory, const char *stats_file, int cores)
         load_stats(&state);
 
     /* Only a measured main() includes the time that it spends in other units. */
-    all.program_ns = all.measured_units == all.units && state.main_ns > 0 ? state.main_ns : state.roots_ns;
+    all.program_ns = state.main_ns > 0 ? state.main_ns : state.roots_ns;
     return all;
 }
