@@ -41,7 +41,9 @@ typedef enum {
                       turn comes, the body runs again. The bytes that changed are stored in order */
     PAR_TRACKED,   /* has no extent: each access calls track(). Bytes read before they were written are
                       validated likewise, and the bytes written are stored in order */
-    PAR_FENCE      /* no copy: the window gives the extent over the whole batch, for reads to stay out of */
+    PAR_PRIVATE, /* copied in, and grows by reach(); never stored, so a later task may find it as it was left
+                  */
+    PAR_FENCE    /* no copy: the window gives the extent over the whole batch, for reads to stay out of */
 } par_treatment;
 
 static inline int par_is_validated(par_treatment treatment)
@@ -76,7 +78,8 @@ typedef struct {
     /* Values for the tail, in 8-byte units. A body advances `cursor` and keeps it within `limit`. */
     char *values, *cursor, *limit;
     par_window windows[PAR_MAX_REGIONS];
-    /* Under PAR_CONFINES: objects of its own that it has lately written. They start empty. */
+    /* Under PAR_CONFINES: objects of its own that it has lately written. They start empty. A fork that
+       another thread takes uses a copy of the task, with its own. */
     par_bounds bounds[PAR_MAX_BOUNDS];
 } par_task;
 

@@ -18,7 +18,7 @@ static const struct {
 } treatments[] = {
     [PAR_BUFFERED] = {2, true, true}, [PAR_SCRATCH] = {1, false, true},  [PAR_CARRIED] = {2, false, false},
     [PAR_SUMMED] = {1, false, true},  [PAR_VALIDATED] = {3, true, true}, [PAR_TRACKED] = {0, false, false},
-    [PAR_FENCE] = {0, false, false},
+    [PAR_PRIVATE] = {1, true, true},  [PAR_FENCE] = {0, false, false},
 };
 
 static par_treatment treatment_of(const par_run *run, unsigned region)
@@ -229,7 +229,7 @@ void window_open(task *job)
 void window_keep_replicas(task *job)
 {
     for (unsigned r = 0; r < job->run->site->region_count && !job->changes_replicas; r++)
-        if (treatment_of(job->run, r) == PAR_VALIDATED)
+        if (treatment_of(job->run, r) == PAR_VALIDATED || treatment_of(job->run, r) == PAR_PRIVATE)
             job->backings[r].intact = job->shared.windows[r];
 }
 
@@ -237,7 +237,7 @@ static void log_region(task *job, unsigned region)
 {
     par_window window = job->shared.windows[region];
     par_region kind = job->run->site->regions[region];
-    if (window.size == 0 || treatments[kind.treatment].planes == 0)
+    if (window.size == 0 || treatments[kind.treatment].planes == 0 || kind.treatment == PAR_PRIVATE)
         return;
     char *working = window_plane(job, region, PLANE_WORKING);
     if (treatments[kind.treatment].planes > PLANE_LOGGED)

@@ -226,6 +226,8 @@ struct ir_loop {
     ir_location location;
     ir_timing measured;
     ir_mined mined;
+    bool is_independent;        /* a rule says that its iterations do not meet in memory */
+    ir_values private_pointers; /* a rule says that each iteration may have its own copy of their memory */
 };
 
 typedef enum {

@@ -33,3 +33,4 @@ libcore_la_SOURCES += plugin/plan/effort.c
 libcore_la_SOURCES += plugin/plan/sway.c
 libcore_la_SOURCES += plugin/plan/aliases.c
 libcore_la_SOURCES += plugin/plan/sweeps.c
+libcore_la_SOURCES += plugin/plan/word.c

@@ -5,6 +5,7 @@
 #include "graph/precedence.h"
 #include "ir/query.h"
 #include "plan/guesses.h"
+#include "plan/word.h"
 
 bool roots_equal(const site_facts *facts, root a, root b)
 {
@@ -66,7 +67,10 @@ static meeting meeting_of(plan *site, const site_access *a, const site_access *b
         term_distance(site->facts->pool, b->bytes.address, a->bytes.address, &distance))
         return distance >= a_size || -distance >= b_size ? MEET_NEVER : MEET_ANYWHERE;
     bool related = roots_equal(site->facts, a->origin, b->origin);
-    if (related && share_an_array(a, b))
+    /* One window serves all the parts of a private block, with no guard between them. */
+    bool share_a_window = word_makes_private(site, a) && word_makes_private(site, b) &&
+                          !a->bytes.address->varies && !b->bytes.address->varies;
+    if (related && (share_a_window || share_an_array(a, b)))
         return MEET_ANYWHERE;
     if (related || (span_bounded(a->bytes) && span_bounded(b->bytes))) {
         if (a != b && sample_holds(site->samples, a->bytes, b->bytes, PAR_APART))
@@ -92,6 +96,9 @@ bool conflicts_find(plan *site, conflicts *found)
             if (!a->writes || (b->writes && b->id < a->id))
                 continue;
             meeting how = meeting_of(site, a, b);
+            bool is_guarded = how == MEET_UNLESS_APART && !roots_equal(site->facts, a->origin, b->origin);
+            if (how != MEET_NEVER && !is_guarded && word_waives(site, a, b))
+                how = MEET_IN_ITERATION;
             if (how != MEET_NEVER)
                 VEC_PUSH(site->area->memory, *found, (conflict){a, b, how});
         }
@@ -108,6 +115,8 @@ static span loaded_bytes(term_pool *pool, const term *load)
 static bool may_overwrite(const plan *site, const site_access *write, symbolic_load load)
 {
     const ir_stmt *stmt = load.at.stmt;
+    if (word_spares_load(site, write, load.at))
+        return false;
     if (stmt->op == IR_PHI && site->area->loop)
         stmt = ir_phi_argument(stmt, site->area->loop->latch).value->definition;
     VEC_EACH(read, facts_of(site->facts, frame_top((occurrence){load.at.context, stmt}))->shared)
@@ -176,7 +185,7 @@ void conflicts_settle_loads(plan *site)
     symbolic *symbols = site->facts->symbols;
     uint32_t deeds = plan_deeds(site, false);
     for (;;) {
-        if (site->area->loop)
+        if (site->area->loop && !word_is_given(site))
             guess_trailing_arrays(site);
         find_trips(site);
         bool settled = true;

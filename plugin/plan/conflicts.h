@@ -10,7 +10,7 @@ typedef enum {
     MEET_NEVER,
     MEET_UNLESS_APART,  /* a guard can show that they never do */
     MEET_UNLESS_FENCED, /* `b` is a read that no guard can bound, but it can be checked as it happens */
-    MEET_IN_ITERATION,  /* a guard can show that they only do within an iteration */
+    MEET_IN_ITERATION,  /* a guard can show, or a rule says, that they only do within an iteration */
     MEET_ANYWHERE
 } meeting;
 

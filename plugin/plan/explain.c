@@ -1,8 +1,11 @@
 #include "plan/explain.h"
 
 #include "ir/query.h"
+#include "plan/dependences.h"
+#include "plan/word.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { IN_ORDER = EFFECT_ORDERED | EFFECT_THREAD | EFFECT_INPUT | EFFECT_RANDOM };
 
@@ -23,19 +26,53 @@ static const char *describe(const plan *site, const site_access *made)
     return arena_printf(memory, "the %s of '%s' at line %u", verb, spelling ? spelling : "memory", line);
 }
 
+/* Every iteration writes the same block, before it reads it. */
+static bool looks_like_scratch(const plan *site, conflict pair)
+{
+    return !pair.a->bytes.address->varies && span_bounded(pair.a->bytes) && pair.a->id < pair.b->id &&
+           roots_equal(site->facts, pair.a->origin, pair.b->origin);
+}
+
+/* Names every pointer to such a block, since the loop is freed only by all of them. */
+static const char *scratch_advice(const plan *site, conflicts found)
+{
+    arena *memory = site->area->memory;
+    const char *names = "";
+    VEC_EACH(pair, found) {
+        bool is_scratch = pair.how == MEET_ANYWHERE && looks_like_scratch(site, pair);
+        const char *name = is_scratch ? word_pointer_name(site, pair.a) : NULL;
+        const char *quoted = name ? arena_printf(memory, ", \"%s\"", name) : "";
+        names = strstr(names, quoted) ? names : arena_printf(memory, "%s%s", names, quoted);
+    }
+    return arena_printf(memory, "; if it is scratch space, declare it inside the loop%s%s%s",
+                        *names ? ", or apply private(loop" : "", names, *names ? ") in a rule" : "");
+}
+
 static const char *advice(const plan *site, conflict pair)
 {
+    bool are_bounded = span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes);
     if (!roots_equal(site->facts, pair.a->origin, pair.b->origin))
-        return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
-                   ? ""
+        return are_bounded ? ""
+               : site->area->loop
+                   ? "; if they are different objects, pass them as restrict parameters, or if iterations "
+                     "never meet, apply independent(loop) in a rule"
                    : "; if they are different objects, pass them as restrict parameters";
     if (!site->area->loop)
         return "";
-    if (!pair.a->bytes.address->varies && span_bounded(pair.a->bytes) && pair.a->id < pair.b->id)
-        return "; if it is scratch space, declare it inside the loop";
-    return span_bounded(pair.a->bytes) && span_bounded(pair.b->bytes)
-               ? ""
-               : "; if iterations rarely meet, train a profile or mark the function parallelise";
+    if (looks_like_scratch(site, pair))
+        return scratch_advice(site, site->dependences ? site->dependences->found : (conflicts){0});
+    return are_bounded ? ""
+                       : "; if iterations rarely meet, train a profile or mark the function parallelise, or "
+                         "if they never do, apply independent(loop) in a rule";
+}
+
+const char *explain_crowding(const plan *site, conflicts found)
+{
+    bool has_scratch = false;
+    VEC_EACH(pair, found)
+        has_scratch |= site->area->loop && pair.how == MEET_ANYWHERE && looks_like_scratch(site, pair);
+    return arena_printf(site->area->memory, "it touches too many different objects to guard%s",
+                        has_scratch ? scratch_advice(site, found) : "");
 }
 
 const char *explain_conflict(const plan *site, conflict pair)

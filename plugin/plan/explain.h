@@ -11,6 +11,7 @@ const char *explain_obstacle(const plan *site, const ir_stmt *stmt);
 const char *explain_opaque(const unit_graph *graph, const ir_stmt *stmt);
 const char *explain_carried_value(const plan *site, const ir_stmt *phi);
 const char *explain_unbuffered(const plan *site, const site_access *write);
+const char *explain_crowding(const plan *site, conflicts found);
 const char *explain_fusion(const plan *site, const ir_stmt *source);
 const char *explain_object(const plan *site, const ir_object *object);
 

@@ -4,6 +4,7 @@
 #include "ir/query.h"
 #include "plan/scratch.h"
 #include "plan/updates.h"
+#include "plan/word.h"
 
 #include <math.h>
 
@@ -157,6 +158,17 @@ bool group_try_scratch(plan *site, group *memory)
         !scratch_cover(site, memory->members, &memory->cover))
         return false;
     give_window(memory, PAR_SCRATCH, 0);
+    return true;
+}
+
+bool group_try_private(const plan *site, group *memory)
+{
+    VEC_EACH(member, memory->members)
+        if (!word_makes_private(site, member))
+            return false;
+    if (!can_be_watched(site, memory))
+        return false;
+    give_window(memory, PAR_PRIVATE, 0);
     return true;
 }
 

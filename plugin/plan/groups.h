@@ -40,6 +40,7 @@ bool group_shuns_the_tail(const plan *site, const group *memory);
 /* Each of these sets the group's treatment if it applies. */
 bool group_try_sum(const plan *site, group *memory);
 bool group_try_scratch(plan *site, group *memory);
+bool group_try_private(const plan *site, group *memory);
 bool group_try_validation(plan *site, group *memory);
 
 /* For a task that runs alone: a window that grows to whatever it touches. */

@@ -9,6 +9,7 @@
 #include "plan/segments.h"
 #include "plan/strays.h"
 #include "plan/updates.h"
+#include "plan/word.h"
 
 #include <math.h>
 
@@ -73,8 +74,9 @@ static bool settle_memory(const plan *site, grouping groups, bool speculative, r
         if (!touched_by(site, memory, true, false)) {
             memory->kept = KEPT_IN_ORDER;
         } else if (memory->kept == KEPT_IN_WINDOW) {
-            unusable = memory->window.treatment == PAR_SUMMED ? splits_an_update(site, memory)
-                                                              : touched_by(site, memory, false, true);
+            par_treatment treatment = memory->window.treatment;
+            unusable = treatment == PAR_SUMMED ? splits_an_update(site, memory)
+                                               : touched_by(site, memory, false, treatment != PAR_PRIVATE);
         } else if (speculative && touched_by(site, memory, true, true)) {
             unusable = !group_fits_window(site, memory);
             memory->kept = KEPT_IN_WINDOW;
@@ -200,8 +202,8 @@ static bool note_actions(plan *site, grouping groups)
             continue;
         par_treatment treatment = memory->window.treatment;
         folds |= treatment == PAR_SUMMED;
-        if (treatment == PAR_SCRATCH || treatment == PAR_VALIDATED || treatment == PAR_TRACKED)
-            plan_uses(site, treatment != PAR_SCRATCH && (site->allowed & 1U << ACTION_SPECULATE)
+        if (treatment == PAR_SCRATCH || treatment == PAR_PRIVATE || par_is_validated(treatment))
+            plan_uses(site, par_is_validated(treatment) && (site->allowed & 1U << ACTION_SPECULATE)
                                 ? ACTION_SPECULATE
                                 : ACTION_PRIVATISE);
     }
@@ -281,7 +283,8 @@ bool loop_plan(plan *site)
     sum_work(site);
     conflicts_settle_loads(site);
     buffers_guess_bounds(site);
-    guess_bounds(site);
+    if (!word_is_given(site))
+        guess_bounds(site);
     if (!conflicts_find(site, &found))
         return false;
     const dependences *graph = dependences_new(site, found);

@@ -164,7 +164,7 @@ static void place_memory(splitter *split, group *memory)
         must_order |= split->ruled_out->ordered_accesses[member->id];
     if (!must_order && (memory->kept != KEPT_IN_PLACE || !memory->carried))
         return;
-    if (!must_order && (group_try_sum(site, memory) ||
+    if (!must_order && (group_try_private(site, memory) || group_try_sum(site, memory) ||
                         (!is_light(split, users) &&
                          ((!split->ruled_out->no_whole_scratch && group_try_scratch(site, memory)) ||
                           goes_ahead(split, users)))))

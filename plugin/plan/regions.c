@@ -2,6 +2,7 @@
 
 #include "plan/aliases.h"
 #include "plan/explain.h"
+#include "plan/word.h"
 
 /* Windows this close together are cheaper as one. */
 enum { NEIGHBOURING_BYTES = 256 };
@@ -21,7 +22,8 @@ static bool grows(const group *memory)
 {
     VEC_EACH(member, memory->members)
         if (memory->is_lazy || !span_bounded(member->bytes))
-            return is_treated(memory, PAR_SUMMED) || is_treated(memory, PAR_VALIDATED);
+            return is_treated(memory, PAR_SUMMED) || is_treated(memory, PAR_VALIDATED) ||
+                   is_treated(memory, PAR_PRIVATE);
     return false;
 }
 
@@ -169,6 +171,8 @@ static bool guard_pair(plan *site, grouping groups, conflict pair, bool *is_part
     }
     if (pair.how == MEET_ANYWHERE)
         return plan_refuse(site, explain_conflict(site, pair));
+    if (pair.how == MEET_IN_ITERATION && word_waives(site, pair.a, pair.b))
+        return true;
     bool order_is_kept = pair.how == MEET_IN_ITERATION || (one_view && !a->in_head && !b->in_head);
     *is_parted = !order_is_kept || aliases_worth_parting(site, pair);
     guard_check(site->tables, pair.a->bytes, pair.b->bytes, *is_parted ? PAR_APART : PAR_APART_ACROSS);
@@ -218,6 +222,6 @@ bool regions_assign(plan *site, grouping groups, conflicts found)
     site->tables->trips = guard_term(site->tables, site->trips ? site->trips : term_any(site->facts->pool));
     conflicts_pin_loads(site);
     if (site->regions.count > PAR_MAX_REGIONS || guard_too_large(site->tables))
-        return plan_refuse(site, "it touches too many different objects to guard");
+        return plan_refuse(site, explain_crowding(site, found));
     return true;
 }

@@ -88,6 +88,8 @@ static void apply(action_site *site, const application *applied)
     ir_function *function = applied->subject->function;
     if (applied->subject->kind == NODE_FUNCTION)
         function->traits |= verb->trait;
+    if (applied->subject->kind == NODE_LOOP && verb_vouches(verb))
+        rules_note_loop(site->rules, applied->action, applied->subject->loop);
     if (!verb->write || !function->blocks.count)
         return;
     if (function->traits & IR_IRREGULAR)

@@ -37,3 +37,28 @@ void rules_add_file(options *settings, const char *name)
             return;
     VEC_PUSH(set->memory, set->files, read_file(set->memory, path));
 }
+
+/* The loops of one macro differ only in depth. */
+static char *place_of(const ir_loop *loop)
+{
+    unsigned depth = 0;
+    for (const ir_loop *outer = loop->outer; outer; outer = outer->outer)
+        depth++;
+    return g_strdup_printf("%s %u %u %u", loop->header->function->symbol, loop->location.line,
+                           loop->location.column, depth);
+}
+
+void rules_note_loop(rule_set *rules, const rule_action *action, const ir_loop *loop)
+{
+    VEC_PUSH(rules->memory, rules->loops,
+             (loop_use){action, arena_own(rules->memory, place_of(loop), g_free)});
+}
+
+bool rules_meant_loop(const rule_set *rules, const rule_action *action, const ir_loop *loop)
+{
+    g_autofree char *place = place_of(loop);
+    VEC_EACH(noted, rules->loops)
+        if (noted.action == action && g_str_equal(noted.place, place))
+            return true;
+    return false;
+}

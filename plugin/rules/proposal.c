@@ -45,6 +45,15 @@ static ir_operation operation_of(const rule_action *applied)
     return declared;
 }
 
+static void take_word(const rule_match *match, const rule_action *applied, ir_loop *loop)
+{
+    if (!match->settings->rules || !rules_meant_loop(match->settings->rules, applied, loop))
+        return;
+    loop->is_independent |= applied->verb->trait == IR_INDEPENDENT;
+    for (uint32_t i = 1; i < applied->arguments.count; i++)
+        applied->verb->mark(loop, as_written(match, applied->arguments.at[i]->word.text));
+}
+
 static void collect(const rule_match *match, void *context)
 {
     collection *found = context;
@@ -54,8 +63,8 @@ static void collect(const rule_match *match, void *context)
             subject->function->operation = operation_of(&applied);
         if (!in_scope(match, subject, found->requested))
             continue;
-        for (uint32_t i = 1; applied.verb->mark && i < applied.arguments.count; i++)
-            applied.verb->mark(subject->loop, as_written(match, applied.arguments.at[i]->word.text));
+        if (subject->loop && verb_vouches(applied.verb))
+            take_word(match, &match->rule->actions.at[applied_index], subject->loop);
         uint32_t fresh = verb_proposals(applied.verb, subject) & ~found->asked[subject->id];
         found->asked[subject->id] |= fresh;
         for (action asked = 0; asked < ACTION_COUNT; asked++)

@@ -12,11 +12,12 @@ const rule_verb rule_verbs[] = {
     {"run_ahead", "", "call or loop", NODE_LOOP | NODE_CALL, .proposes = 1 << ACTION_RUN_AHEAD},
     {"fork", "", "function", NODE_FUNCTION, .proposes = 1 << ACTION_FORK},
     {"parallelise", "", "function or loop", NODE_FUNCTION | NODE_LOOP, LOOP_ACTIONS, .trait = IR_PARALLELISE},
-    {"private", "tt*", "loop, \"variable\"...", NODE_LOOP, LOOP_ACTIONS, .write = write_private},
+    {"private", "tt*", "loop, \"variable\"...", NODE_LOOP, LOOP_ACTIONS, .write = write_private,
+     .mark = private_mark},
     {"reduction", "tt*", "loop, \"variable\"...", NODE_LOOP, LOOP_ACTIONS, .write = write_reduction,
      .mark = reduction_mark},
     {"no_parallelise", "", "function", NODE_FUNCTION, .trait = IR_NO_PARALLELISE},
-    {"independent", "", "function", NODE_FUNCTION, .trait = IR_INDEPENDENT},
+    {"independent", "", "function or loop", NODE_FUNCTION | NODE_LOOP, LOOP_ACTIONS, .trait = IR_INDEPENDENT},
     {"looks_up", "t", "function, \"relation\"", NODE_FUNCTION, .trait = IR_OPERATION},
     {"sets", "ti?", "function, \"relation\", value", NODE_FUNCTION, .trait = IR_OPERATION, .sets = true},
     {"computes", "d?", "call, duration", DECLARES(0)},
@@ -40,4 +41,9 @@ const rule_verb rule_verbs[] = {
 uint32_t verb_proposals(const rule_verb *verb, const node *subject)
 {
     return subject->loop ? verb->proposes : verb->proposes & ~(uint32_t)LOOP_ACTIONS;
+}
+
+bool verb_vouches(const rule_verb *verb)
+{
+    return verb->mark || verb->trait == IR_INDEPENDENT;
 }

@@ -24,7 +24,7 @@ typedef struct rule_verb {
     uint32_t use;      /* what it declares a call to do with a pointer, or with its server */
     action_writer *write;
     /* Tells the planner of each name that it was given. */
-    void (*mark)(const ir_loop *loop, const char *wildcard);
+    void (*mark)(ir_loop *loop, const char *wildcard);
 } rule_verb;
 
 /* Ends with a NULL name. */
@@ -32,5 +32,7 @@ extern const rule_verb rule_verbs[];
 
 /* The set of the planner's actions that a verb asks for on this subject. */
 uint32_t verb_proposals(const rule_verb *verb, const node *subject);
+/* Whether it gives the user's word about a loop, which the planner does not check. */
+bool verb_vouches(const rule_verb *verb);
 
 #endif

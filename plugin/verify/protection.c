@@ -2,6 +2,7 @@
 #include "verify/tasks.h"
 
 #include "plan/conflicts.h"
+#include "plan/word.h"
 
 static par_treatment treatment_of(const plan *site, int8_t region)
 {
@@ -107,6 +108,7 @@ static bool window_parts_tasks(const plan *site, view write, view other)
     case PAR_SUMMED:
         return is_addend(site, write, write.region) && is_addend(site, other, write.region);
     case PAR_SCRATCH:
+    case PAR_PRIVATE:
     case PAR_VALIDATED:
     case PAR_TRACKED:
         return true;
@@ -144,5 +146,6 @@ bool is_protected(const plan *site, view write, view other)
 {
     const bool only_across = site->area->loop && keeps_order(site, write, other);
     return is_windowed_off(site, write, other) || is_fenced_off(site, write, other) ||
+           (only_across && word_waives(site, write.made, other.made)) ||
            is_guarded(site, write, other, only_across ? PAR_APART_ACROSS : PAR_APART);
 }

@@ -45,6 +45,20 @@ def test_private_and_reduction(context: Context) -> None:
         require(run.shared_functions() == expected, f"{source.name} shares {run.shared_functions()}")
 
 
+def test_independent_loops_and_private_blocks(context: Context) -> None:
+    """The word reaches neither an inlined loop, nor addresses that are known to meet."""
+    source = SAMPLES / "vouched.c"
+    rules = [f'match (:function "{function}") -[:contains]-> (l:loop) apply {action}'
+             for function, action in (("extend", "independent(l)"), ("shift", "independent(l)"),
+                                      ("look_around", 'private(l, "work")'))]
+    plain = run_plain(context, source, ["-O2"]).outcome
+    for flags in (["-fchecking=2"], ["-O0"]):
+        run = run_program(build(context, source, [*FORCED, *rule_flags(context, *rules), *flags]))
+        require(run.outcome.text == plain.text, f"{flags}: {run.outcome.text}")
+        unchecked = {site.function for site in run.sites if site.tasks_elsewhere and not site.commits}
+        require(unchecked - {"main", "extend_row"} == {"extend", "look_around"}, f"{flags} trusts {unchecked}")
+
+
 def test_only_a_named_sum_is_regrouped(context: Context) -> None:
     source = context.scratch / "sums.c"
     source.write_text("""int printf(const char *, ...);

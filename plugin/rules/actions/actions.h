@@ -41,7 +41,9 @@ action_writer write_before, write_after, write_instead, write_timer, write_aggre
 /* After GCC's early passes: what a tagged call stands for; else NULL. */
 application *aggregate_of(const action_site *site, node *subject);
 /* When the planner asks: lets it regroup the terms of the loop's values that have this name. */
-void reduction_mark(const ir_loop *loop, const char *wildcard);
+void reduction_mark(ir_loop *loop, const char *wildcard);
+/* Likewise lets it copy the memory behind the pointer of exactly this name. */
+void private_mark(ir_loop *loop, const char *name);
 
 /* "rule 'name' (file:line:column)" */
 const char *rule_title(arena *memory, const rule *named);

@@ -1,5 +1,6 @@
 /* private: each iteration starts by giving the variable the value that it had before the loop. Nothing is
-   then carried from one iteration to the next, and the planner can prove so. */
+   then carried from one iteration to the next, and the planner can prove so. The memory behind a
+   pointer is left to the planner, which knows its extent. */
 #include "rules/actions/actions.h"
 
 #include "ir/query.h"
@@ -73,8 +74,6 @@ static void make_private(action_site *site, const application *applied, const va
         const ir_stmt *definition = value->definition;
         if (definition && definition->op == IR_PHI && definition->block == loop->header)
             reset_value(edit, loop, definition);
-        else if (value->type.kind == IR_POINTER && !(definition && ir_loop_contains(loop, definition->block)))
-            left = value->name;
     }
     VEC_EACH(object, named->objects) {
         if (is_hidden(named, object))
@@ -96,4 +95,13 @@ void write_private(action_site *site, const application *applied)
     variables named;
     if (action_find_variables(site, applied, &named) && applied->subject->loop->entry)
         make_private(site, applied, &named);
+}
+
+void private_mark(ir_loop *loop, const char *name)
+{
+    const ir_function *function = loop->header->function;
+    VEC_EACH(value, function->values)
+        if (value->type.kind == IR_POINTER && value->name && !strcmp(value->name, name) &&
+            !(value->definition && ir_loop_contains(loop, value->definition->block)))
+            VEC_PUSH(function->unit->memory, loop->private_pointers, value);
 }

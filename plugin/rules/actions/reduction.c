@@ -149,7 +149,7 @@ static bool is_stored_to(const ir_loop *loop, const ir_value *value, const char 
     return false;
 }
 
-void reduction_mark(const ir_loop *loop, const char *wildcard)
+void reduction_mark(ir_loop *loop, const char *wildcard)
 {
     enum { STEPS = 3 };
     VEC_EACH(phi, loop->header->stmts) {
