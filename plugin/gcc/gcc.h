@@ -58,6 +58,7 @@
 #include <output.h>
 #include <toplev.h>
 #include <version.h>
+#include <sreal.h>
 #include <builtins.h>
 #include <tree-cfg.h>
 #include <tree-cfgcleanup.h>

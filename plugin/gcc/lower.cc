@@ -46,7 +46,6 @@ void bind_parameters(body &into)
         into.shared[tree_of(*sharing.object)] = sharing.address;
 }
 
-/* The counts are guesses even under -fprofile-use: the source's would say how rarely it was entered. */
 void estimate_counts(cgraph_node *node, bool is_cold)
 {
     if (flag_guess_branch_prob) {
@@ -55,6 +54,44 @@ void estimate_counts(cgraph_node *node, bool is_cold)
     }
     node->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
     node->frequency = is_cold ? NODE_FREQUENCY_UNLIKELY_EXECUTED : NODE_FREQUENCY_NORMAL;
+}
+
+/* The most often that anything which it copies ran in training, if all its loops ran then too. */
+profile_count hottest_original(const body &into)
+{
+    profile_count most = profile_count::zero();
+    VEC_EACH(block, into.order) {
+        if (block->vectorises || block->stays_scalar)
+            return profile_count::zero();
+        VEC_EACH(stmt, block->stmts)
+            if (stmt->original && block_of(stmt->original->block)->count.ipa().nonzero_p())
+                most = most.max(block_of(stmt->original->block)->count.ipa());
+    }
+    return most;
+}
+
+bool has_only_one_loop()
+{
+    return number_of_loops(cfun) == 2;
+}
+
+/* GCC inlines, unrolls and peels by measured counts only. A body's own loop has a guessed count, which must
+   not pass for measured where it is the one to vectorise. */
+void adopt_measured_counts(const body &into, cgraph_node *node)
+{
+    profile_count hottest = hottest_original(into), local = cfun->cfg->count_max;
+    if (!hottest.nonzero_p() || !local.nonzero_p() || !maybe_hot_count_p(nullptr, hottest) ||
+        (into.drafted->kind != DRAFT_CLONE && has_only_one_loop()))
+        return;
+    basic_block block = nullptr;
+    FOR_ALL_BB_FN(block, cfun)
+    {
+        sreal count = block->count.to_sreal_scale(local) * hottest.to_gcov_type();
+        block->count = profile_count::from_gcov_type(std::max<int64_t>(count.to_int(), 1), ADJUSTED);
+    }
+    profile_status_for_fn(cfun) = PROFILE_READ;
+    update_max_bb_count();
+    node->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
 }
 
 void write_function(const draft_function *drafted, const symbols &globals)
@@ -83,6 +120,8 @@ void write_function(const draft_function *drafted, const symbols &globals)
     cgraph_node *node = cgraph_node::get(decl);
     node->force_output = false;
     estimate_counts(node, drafted->is_cold);
+    if (flag_guess_branch_prob && !drafted->is_cold)
+        adopt_measured_counts(into, node);
     free_dominance_info(CDI_DOMINATORS);
     cgraph_edge::rebuild_edges();
     pop_cfun();

@@ -10,7 +10,8 @@ namespace
 /* GCC keeps a function's edge counters in the array __gcov0.NAME, and may add to them atomically. */
 int counter_of(gimple *stmt)
 {
-    bool is_atomic = gimple_call_builtin_p(stmt, BUILT_IN_ATOMIC_FETCH_ADD_8);
+    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    bool is_atomic = callee && fndecl_built_in_p(callee, BUILT_IN_ATOMIC_FETCH_ADD_8);
     tree target = is_atomic ? gimple_call_arg(stmt, 0) : gimple_get_lhs(stmt);
     if (target && TREE_CODE(target) == ADDR_EXPR)
         target = TREE_OPERAND(target, 0);

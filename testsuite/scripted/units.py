@@ -234,4 +234,4 @@ def test_borrowed_code_has_its_measured_odds(context: Context) -> None:
         project.compile("main.c", "-fprofile-use", "-fdump-ipa-all")
         lifted = next(context.scratch.glob("main.c*.libpar")).read_text()
         # Seven steps in eight only add one. GCC's own guess is even.
-        require(re.search(r"odds 8[78]\d\d\b", lifted), lifted)
+        require(re.search(r"odds 8[78]\d\b", lifted), lifted)
