@@ -25,7 +25,13 @@
 #define PAR_API_SYMBOL "par_api_1"
 #define PAR_RUNTIME_SONAME "libparrt.so.1"
 
-enum { PAR_MAX_REGIONS = 16, PAR_MAX_BOUNDS = 32, PAR_MOST_RESULT_BYTES = 64 << 20, PAR_STANDARD_INPUT = -1 };
+enum {
+    PAR_MAX_REGIONS = 16,
+    PAR_MAX_BOUNDS = 32,
+    PAR_MOST_RESULT_BYTES = 64 << 20,
+    PAR_STANDARD_INPUT = -1,
+    PAR_BLOCKING_THREADS = 32
+};
 
 typedef struct par_run par_run;
 
@@ -111,8 +117,9 @@ typedef enum {
     PAR_FILLER = 1 << 14,
     /* It has no tasks. If admit() agrees, the tail runs a reordered loop nest in place of the original. */
     PAR_REORDERED = 1 << 15,
-    PAR_OPERATES = 1 << 16, /* the body calls operate() */
-    PAR_CONFINES = 1 << 17  /* it checks writes against `bounds` */
+    PAR_OPERATES = 1 << 16,    /* the body calls operate() */
+    PAR_CONFINES = 1 << 17,    /* it checks writes against `bounds` */
+    PAR_COUNTS_DRAWS = 1 << 18 /* with PAR_RANDOM: no head draws, and each iteration makes `draws` draws */
 } par_flag;
 
 typedef struct {
@@ -132,8 +139,10 @@ typedef struct {
     uint64_t threshold_ns;
     uint64_t longest_iteration_ns; /* unless 0, a longer one would hand too many results to the tail */
     uint32_t flags;                /* par_flag */
+    uint32_t due; /* of two fillers in one function, the program needs the one with the lower first */
     uint32_t input_size, state_size;
     uint16_t library_count, stream_count, region_count;
+    uint16_t draws; /* a term */
     par_footprint footprint;
     par_region regions[PAR_MAX_REGIONS];
 } par_site;

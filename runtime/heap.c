@@ -1,5 +1,7 @@
 #include "runtime/heap.h"
 
+#include "abi/scatter.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -8,7 +10,7 @@ enum { RECENT_SEARCHED = 8, SMALLEST_TABLE = 64, KEPT_BYTES = 1 << 16 };
 
 static size_t home_of(const heap *own, const void *memory)
 {
-    return ((uintptr_t)memory * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (own->table_size - 1);
+    return scatter((uintptr_t)memory) & (own->table_size - 1);
 }
 
 static void insert(heap *own, block added)

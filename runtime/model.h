@@ -151,6 +151,7 @@ struct par_run {
     FILE *input;
     bool reads_pipe;
     uint64_t trips, batch_first, batch_end;
+    int64_t draws;                       /* under PAR_COUNTS_DRAWS */
     bool brief;                          /* so short that each thread should get one task */
     par_window extents[PAR_MAX_REGIONS]; /* over the batch, of PAR_CARRIED and PAR_FENCE regions */
 

@@ -1,5 +1,6 @@
 #include "runtime/relation.h"
 
+#include "abi/scatter.h"
 #include "runtime/activation.h"
 #include "runtime/log.h"
 
@@ -50,8 +51,8 @@ static uint32_t *slot_of(const relation_view *view, const par_operation *operati
     uint32_t *slots = (uint32_t *)view->slots.bytes;
     uint64_t hash = operation->relation, mask = view->slots.used / sizeof *slots - 1;
     for (uint32_t i = 0; i < operation->key_count; i++)
-        hash = (hash + (hash >> 32) + (uint64_t)operation->arguments[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t slot = hash >> 32 & mask;
+        hash = scatter((hash << 32 | hash) + (uint64_t)operation->arguments[i]);
+    uint64_t slot = hash & mask;
     while (slots[slot] && !has_same_key(&entry_at(view, slots[slot] - 1)->last, operation))
         slot = (slot + 1) & mask;
     return &slots[slot];

@@ -174,6 +174,7 @@ static bool guards_hold(par_run *run)
     run->float_mode = float_without_flags(float_save());
     run->locale = uselocale((locale_t)0);
     if ((run->flags & PAR_COUNTED && run->trips == SURVEY_UNKNOWN) || float_traps(run->float_mode) ||
+        (run->flags & PAR_COUNTS_DRAWS && !survey_value(run->survey, run->site->draws, &run->draws)) ||
         !results_fit(run) || !input_check_streams(run, start) ||
         (!(run->flags & PAR_SPECULATIVE) &&
          trap_program_handles_crashes(run->began, run->flags & PAR_FORCED))) {

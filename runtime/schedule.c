@@ -13,7 +13,7 @@
 #define LEAST_PATIENCE (10 * MILLISECOND)
 #define TASK_BYTES MEGABYTE
 #define HELD_BYTES (16 * MEGABYTE)
-enum { BLOCKING_THREADS = 32, CHUNK_GROWTH = 4 };
+enum { CHUNK_GROWTH = 4 };
 
 static uint64_t team_size(void)
 {
@@ -58,7 +58,7 @@ static bool has_room(par_run *run)
 {
     uint64_t flying = PEEK(run->cut) - atomic_load(&run->delivered);
     if (run->flags & PAR_BLOCKING)
-        return flying < UINT64_C(2) * BLOCKING_THREADS;
+        return flying < UINT64_C(2) * PAR_BLOCKING_THREADS;
     /* The further ahead a task runs, the less likely it is to be valid. */
     uint64_t window = run_validates(run) ? least(4 * team_size(), RING_SIZE) : RING_SIZE;
     return flying <= team_size() || (flying < window && PEEK(run->held) < HELD_BYTES);
@@ -273,7 +273,7 @@ void schedule_open_batch(par_run *run)
     /* Release: publishes the batch. */
     atomic_store_explicit(&run->open, true, memory_order_release);
     if (run->flags & PAR_BLOCKING)
-        pool_summon(least(most(count, live_runs(this_thread)), BLOCKING_THREADS));
+        pool_summon(least(most(count, live_runs(this_thread)), PAR_BLOCKING_THREADS));
     else if (!(run->flags & PAR_FORKS))
         worker_announce();
 }

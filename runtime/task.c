@@ -75,7 +75,10 @@ static void play_head(void *argument)
     /* It cannot be undone once it starts, nor can those after it. So what may fail must fail now. */
     if (!(run->flags & PAR_SPECULATIVE))
         window_reserve(job);
-    if (run->site->head)
+    if (run->flags & PAR_COUNTS_DRAWS)
+        for (uint64_t left = scale(job->count, (uint64_t)run->draws, 1); left > 0; left--)
+            random_draw(&job->random);
+    if (run->site->head || run->flags & PAR_COUNTS_DRAWS)
         save_carry(job, running);
 }
 

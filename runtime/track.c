@@ -1,5 +1,6 @@
 #include "runtime/track.h"
 
+#include "abi/scatter.h"
 #include "runtime/activation.h"
 #include "runtime/log.h"
 
@@ -64,7 +65,7 @@ static void *carve(tracker *own, size_t size)
 static line **slot_of(const tracker *own, uintptr_t address)
 {
     size_t mask = own->slot_count - 1;
-    size_t slot = (address / LINE * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
+    size_t slot = scatter(address / LINE) & mask;
     while (own->slots[slot] && own->slots[slot]->address != address)
         slot = (slot + 1) & mask;
     return &own->slots[slot];

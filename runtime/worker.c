@@ -88,13 +88,25 @@ static bool help_as_worker(par_run *run, bool *contended)
     return !(run->flags & (PAR_BLOCKING | PAR_FILLER)) && help(run, &crew.idle, contended);
 }
 
+static bool is_needed_first(const par_run *run, const thread *owner)
+{
+    for (int place = 0; run->flags & PAR_FILLER && place < PEEK(crew.places_used); place++) {
+        par_run *other = posted_at(place);
+        if (other && other->flags & PAR_FILLER && other->site->due < run->site->due && PEEK(other->open) &&
+            PEEK(other->owner) == owner)
+            return false;
+    }
+    return true;
+}
+
 static bool help_as_extra(par_run *run, bool *contended)
 {
     if (run->flags & PAR_BLOCKING || PEEK(run->needs_other))
         return help(run, &crew.free_extras, contended);
     /* Acquire: pairs with the store in run_begin(). The flags only limit how many threads compute. */
     thread *owner = atomic_load_explicit(&run->owner, memory_order_acquire);
-    if (!PEEK(owner->lending) || atomic_exchange_explicit(&owner->has_stand_in, true, memory_order_relaxed))
+    if (!PEEK(owner->lending) || !is_needed_first(run, owner) ||
+        atomic_exchange_explicit(&owner->has_stand_in, true, memory_order_relaxed))
         return false;
     bool helped = help(run, &crew.free_extras, contended);
     POKE(owner->has_stand_in, false);

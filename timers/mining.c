@@ -1,5 +1,6 @@
 #include "timers/mining.h"
 
+#include "abi/scatter.h"
 #include "timers/timers.h"
 
 #include <stdbool.h>
@@ -131,7 +132,7 @@ void mining_leave(par_probe *row)
 /* Its slot, which is a free one if that iteration has not touched it. */
 static sequence *slot_of(const char *address, uint64_t iteration)
 {
-    size_t slot = (uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PLACE_BITS);
+    size_t slot = scatter((uintptr_t)address) >> (32 - PLACE_BITS);
     for (;; slot = (slot + 1) % (1 << PLACE_BITS)) {
         sequence *found = &watch.places[iteration % 2][slot];
         if (found->iteration != iteration || found->address == address)

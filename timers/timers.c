@@ -1,4 +1,5 @@
 /* Times every run of a long site, and a sample of the runs of a short one. */
+#include "abi/scatter.h"
 #include "timers/file.h"
 #include "timers/links.h"
 #include "timers/mining.h"
@@ -76,7 +77,7 @@ static uint64_t start(par_probe *probe)
 static uint64_t next_stride(uint64_t runs, uint64_t wall_ns, uint64_t noise)
 {
     uint64_t mean = least(runs / EXACT_RUNS, SAMPLE_SPACING_NS / (wall_ns / runs + 1));
-    return 1 + (noise * 0x9e3779b97f4a7c15 >> 32) % (2 * mean + 1);
+    return 1 + scatter(noise) % (2 * mean + 1);
 }
 
 static void stop(par_probe *probe, uint64_t wall, uint64_t cpu)

@@ -137,11 +137,9 @@ static const loop_count *count_for_room(const plan *site, const ir_loop *loop)
         return NULL;
     const loop_count *count = induction_count(site->facts->symbols, site->facts->tree->all.at[0], loop);
     if (!count || !count->counter || count->step != 1 || count->counter->dest.type.kind != IR_INTEGER ||
-        !ir_same_operand(count->test->args.at[0], count->counter->dest) ||
-        count->stay != count->test->block->successors.at[0] ||
-        (count->test->relation != IR_LT && count->test->relation != IR_LE))
+        count->stays == IR_NE)
         return NULL;
-    ir_operand end = count->test->args.at[1];
+    ir_operand end = count->limit;
     const ir_stmt *source = end.kind == IR_VALUE ? end.value->definition : NULL;
     VEC_EACH(stretch, site->segments)
         if (stretch->end->block->loop == loop && !ir_dominates(stretch->end->block, loop->latch->from))
@@ -160,7 +158,7 @@ static void write_room_for_loop(task_writer *task, const ir_loop *loop)
     if (!count)
         return;
     ir_operand first = count->counter->dest;
-    ir_operand end = draft_compute(out->block, IR_MAX, first.type, count->test->args.at[1], first);
+    ir_operand end = draft_compute(out->block, IR_MAX, first.type, count->limit, first);
     ir_operand steps =
         write_word(out, IR_MIN, write_word(out, IR_SUB, end, first), word(INT64_C(1) << MOST_PASSES_BITS));
     /* The header runs once more, and once more again under <=. */

@@ -278,3 +278,8 @@ frame_tree *frames_build(const scope *area)
         context->is_foreign |= context->parent && context->parent->is_foreign;
     return tree;
 }
+
+bool frame_is_in_recursion(const frame *context)
+{
+    return context && (context->recursive_calls.count || frame_is_in_recursion(context->parent));
+}

@@ -56,5 +56,7 @@ bool frame_keeps_parameter(const frame *context, int32_t parameter);
 root frame_root(const frame_tree *tree, frame *context, ir_operand pointer);
 /* The library function that returned this root, or NULL. */
 const library_call *root_maker(const frame_tree *tree, root origin);
+/* Whether it, or a frame that leads to it, calls itself. */
+bool frame_is_in_recursion(const frame *context);
 
 #endif

@@ -203,6 +203,8 @@ static bool count_by(symbolic *state, frame *context, const ir_loop *loop, uint3
     if (by_one && tested.value->definition == phi && same_type(tested.type, phi->dest.type) &&
         (strict || !tested.type.wraps)) {
         count->counter = phi;
+        count->stays = relation;
+        count->limit = bound;
         count->first = first;
         count->final = term_offset(pool, limit, strict ? 0 : count->step);
     } else {
@@ -246,6 +248,18 @@ const loop_count *induction_count(symbolic *state, frame *context, const ir_loop
 static bool is_past_test(const loop_count *count, const ir_block *block)
 {
     return count && count->stay->to->predecessors.count == 1 && ir_dominates(count->stay->to, block);
+}
+
+const loop_count *induction_repeats(symbolic *state, frame *context, const ir_block *block)
+{
+    const ir_loop *loop = block->loop;
+    const loop_count *count = induction_count(state, context, loop);
+    uint32_t ways_out = 0;
+    VEC_EACH(exit, loop->exits)
+        ways_out += !graph_doomed(state->tree->area->graph, exit->to);
+    bool is_exact = is_past_test(count, block) && term_fixed(count->trips) && ways_out == 1 &&
+                    ir_dominates(block, loop->latch->from) && loop->entry->from->successors.count == 1;
+    return is_exact ? count : NULL;
 }
 
 const term *induction_iteration(symbolic *state, frame *context, const ir_loop *loop, const ir_block *block)

@@ -3,6 +3,8 @@
    flow from each store to each load that overlaps it. */
 #include "graph/pointsto_solver.h"
 
+#include "abi/scatter.h"
+
 #include <glib.h>
 #include <stdlib.h>
 
@@ -124,7 +126,7 @@ static pt_place *place_in(pt_solver *solver, pt_region *region, pt_span span)
 
 static guint hash_member(gconstpointer key)
 {
-    return (guint)(GPOINTER_TO_SIZE(key) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return scatter(GPOINTER_TO_SIZE(key));
 }
 
 static bool enter_member(pt_solver *solver, const pt_node *node, const pt_place *place)

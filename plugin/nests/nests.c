@@ -109,7 +109,7 @@ static void accept_nest(chooser *state, plan *site, nest *model, const ir_stmt *
     site->flags |= PAR_REORDERED | PAR_COUNTED;
     site->work = cost_of_loop(state->costs, model->loop).typical;
     /* The count of cycles leaves out memory, which soon limits the gain. */
-    site->reordered_work = fmax(outlook.cycles / outlook.original_cycles, 0.25);
+    site->reordered_work = fmax(outlook.cycles / outlook.original_cycles, 1.0 / 6);
     site->serial = outlook.is_shared ? 0 : site->work;
     /* The estimate for an iteration of the loop, which this makes, does not describe the footprint. */
     site->tables = guard_new(site->area->memory, 0);

@@ -34,3 +34,4 @@ libcore_la_SOURCES += plugin/plan/sway.c
 libcore_la_SOURCES += plugin/plan/aliases.c
 libcore_la_SOURCES += plugin/plan/sweeps.c
 libcore_la_SOURCES += plugin/plan/word.c
+libcore_la_SOURCES += plugin/plan/draws.c

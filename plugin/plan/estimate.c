@@ -89,3 +89,28 @@ void estimate_cost(plan *site)
     site->tables->cost = guard_term(
         site->tables, term_binary(pool, PAR_SHIFT, rounded_up, term_constant(pool, -ESTIMATE_FRACTION_BITS)));
 }
+
+/* Nothing counts the calls of a recursion. */
+static double known_runs(const plan *site, occurrence at)
+{
+    return frame_is_in_recursion(at.context) ? 0 : plan_runs(site, at);
+}
+
+double estimate_slowdown(const plan *site)
+{
+    if (!site->area->loop || site->work <= 0)
+        return 1;
+    double added = 0;
+    VEC_EACH(made, site->facts->all) {
+        handling how = site->handlings[made->id];
+        if (how.region != NO_REGION && site->regions.at[how.region].treatment == PAR_TRACKED)
+            added += TRACK_NS * known_runs(site, made->at);
+        else if (how.checked || how.checks_indices || how.fences)
+            added += CHECK_NS * known_runs(site, made->at);
+    }
+    VEC_EACH(check, site->confinements)
+        added += check.hoisted ? 0 : CHECK_NS * known_runs(site, check.at);
+    ir_mined seen = site->area->loop->mined;
+    bool retries = seen.pairs && (site->needed & 1U << ACTION_SPECULATE);
+    return (1 + added / site->work) * (1 + (retries ? (double)seen.conflicts / (double)seen.pairs : 0));
+}

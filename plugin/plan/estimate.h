@@ -13,4 +13,10 @@ bool estimate_is_a_scan(const plan *site);
 /* Sets the plan's cost, for one iteration, and enters it in the tables. */
 void estimate_cost(plan *site);
 
+/* Nanoseconds for a call of track(), and for a check of an address against its bounds. */
+static const double TRACK_NS = 5, CHECK_NS = 0.6;
+
+/* The work of a loop's tasks, with their checks and retries, as a multiple of the original's. */
+double estimate_slowdown(const plan *site);
+
 #endif

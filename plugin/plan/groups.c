@@ -2,14 +2,15 @@
 
 #include "graph/extents.h"
 #include "ir/query.h"
+#include "plan/estimate.h"
 #include "plan/scratch.h"
 #include "plan/updates.h"
 #include "plan/word.h"
 
 #include <math.h>
 
-/* Nanoseconds for a call of track(), and the share of an iteration that such calls may take. */
-static const double track_cost = 5, most_tracking = 0.3;
+/* The share of an iteration that calls of track() may take. */
+static const double most_tracking = 0.3;
 
 static uint32_t leader_of(uint32_t *leaders, uint32_t id)
 {
@@ -172,15 +173,6 @@ bool group_try_private(const plan *site, group *memory)
     return true;
 }
 
-static double runs_of(const plan *site, occurrence at)
-{
-    if (!at.context->parent)
-        return cost_frequency(site->costs, at.stmt->block, site->area->loop);
-    double repeats = at.context->recursive_calls.count ? site->work : 1;
-    return repeats * cost_frequency(site->costs, at.stmt->block, NULL) *
-           runs_of(site, (occurrence){at.context->parent, at.context->call});
-}
-
 static const ir_stmt *stored_source(const site_access *write)
 {
     ir_operand stored = write->at.stmt->args.at[0];
@@ -230,11 +222,6 @@ static bool looks_restored(const plan *site, const group *memory)
     return false;
 }
 
-static bool is_in_recursion(const frame *context)
-{
-    return context && (context->recursive_calls.count || is_in_recursion(context->parent));
-}
-
 /* For memory that seems to be written before it is read, from its first write upwards. */
 static void give_filled_window(const plan *site, group *memory)
 {
@@ -245,7 +232,7 @@ static void give_filled_window(const plan *site, group *memory)
     start = start && term_fixed(start) ? start : base;
     /* A search reads the part of its path that its caller has set. */
     VEC_EACH(member, memory->members)
-        memory->is_lazy |= member->reads && start != base && is_in_recursion(member->at.context);
+        memory->is_lazy |= member->reads && start != base && frame_is_in_recursion(member->at.context);
     memory->is_filled = !memory->is_lazy;
     memory->cover = (span){start, term_constant(pool, MOST_FILLED)};
     give_window(memory, memory->is_lazy ? PAR_VALIDATED : PAR_SCRATCH, 0);
@@ -259,10 +246,10 @@ bool group_try_validation(plan *site, group *memory)
         return false;
     double tracking = 0;
     VEC_EACH(member, memory->members)
-        tracking += track_cost * runs_of(site, member->at);
+        tracking += TRACK_NS * plan_runs(site, member->at);
     ir_mined seen = site->area->loop->mined;
     if (seen.pairs)
-        tracking = fmin(tracking, track_cost * (double)seen.accesses / (double)seen.pairs);
+        tracking = fmin(tracking, TRACK_NS * (double)seen.accesses / (double)seen.pairs);
     bool is_sparse = tracking <= most_tracking * site->work;
     bool starts_by_writing = !memory->members.at[0]->reads;
     bool is_replica = has_one_fixed_root(site, memory);

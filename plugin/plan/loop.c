@@ -2,6 +2,7 @@
 
 #include "ir/query.h"
 #include "plan/buffers.h"
+#include "plan/draws.h"
 #include "plan/explain.h"
 #include "plan/guesses.h"
 #include "plan/partition.h"
@@ -116,6 +117,18 @@ static bool settle_operations(const plan *site, restrictions *ruled_out)
            !(ruled_out->no_operations = true);
 }
 
+/* The runtime skips a whole iteration's draws, so the body must make them all, and no head any. */
+static bool settle_draws(const plan *site, restrictions *ruled_out)
+{
+    VEC_EACH(stmt, site->area->stmts) {
+        const role *part = plan_role(site, stmt);
+        if (site->draws && (facts_of(site->facts, stmt)->deeds & DOES_RANDOM) &&
+            (part->in_head || !part->in_body))
+            return !(ruled_out->no_counted_draws = true);
+    }
+    return true;
+}
+
 static void lay_out_state(plan *site)
 {
     uint32_t kept = 0;
@@ -185,6 +198,7 @@ static void set_flags(plan *site, bool speculative)
     VEC_EACH(stmt, site->area->stmts)
         may_hang |= plan_role(site, stmt)->in_body && partition_may_hang(site, stmt);
     site->flags |= speculative ? PAR_SPECULATIVE : 0;
+    site->flags |= site->draws ? PAR_COUNTS_DRAWS : 0;
     site->flags |= site->counted_test ? PAR_COUNTED : 0;
     site->flags |= (tail_leaves(site) && may_hang) || (tail & DOES_UNKNOWN) ? PAR_SINGLE : 0;
     plan_flag_deeds(site, body, tail);
@@ -210,7 +224,7 @@ static bool note_actions(plan *site, grouping groups)
     if (site->flags & PAR_OPERATES)
         plan_uses(site, ACTION_SPECULATE);
     uint32_t deeds = plan_deeds(site, true) | plan_deeds(site, false);
-    bool pipelines = has_head(site) || site->shared_exits.count || !site->counted_test ||
+    bool pipelines = has_head(site) || site->draws || site->shared_exits.count || !site->counted_test ||
                      (deeds & (DOES_PRINT | DOES_READ | DOES_UNKNOWN | DOES_SYSTEM));
     /* Plain sharing is only asked for by name when nothing more is needed. */
     if (folds || pipelines || site->needed != 1U << ACTION_SHARE) {
@@ -231,7 +245,7 @@ static void sum_work(plan *site)
 static void weigh(plan *site)
 {
     sum_work(site);
-    site->serial = site->flags & PAR_SINGLE ? task_cost : 0;
+    site->serial = (site->flags & PAR_SINGLE ? task_cost : 0) + draws_cost(site);
     VEC_EACH(stmt, site->area->stmts) {
         const role *part = plan_role(site, stmt);
         bool is_idle = part->in_body && part->in_tail && site->segments.count == 1 &&
@@ -295,7 +309,7 @@ bool loop_plan(plan *site)
         split = partition_loop(site, graph, found, &ruled_out);
         speculative = is_speculative(site, split.groups, found);
     } while (!settle_waiting(site, speculative, &ruled_out) || !settle_values(site, &ruled_out) ||
-             !settle_operations(site, &ruled_out) ||
+             !settle_operations(site, &ruled_out) || !settle_draws(site, &ruled_out) ||
              !settle_memory(site, split.groups, speculative, &ruled_out) ||
              !settle_scratch(site, split.groups, found, &ruled_out));
     site->obstacle = split.main_obstacle;

@@ -2,6 +2,7 @@
 
 #include "ir/query.h"
 #include "plan/carries.h"
+#include "plan/draws.h"
 #include "plan/explain.h"
 #include "plan/heads.h"
 
@@ -124,12 +125,21 @@ static stmt_list doers_of(const plan *site, deed kind)
     return doers;
 }
 
+static bool counts_draws(splitter *split, stmt_list users)
+{
+    plan *site = split->site;
+    bool may_count = !split->ruled_out->no_counted_draws && (site->allowed & 1U << ACTION_PIPELINE) &&
+                     !((plan_deeds(site, true) | plan_deeds(site, false)) & (DOES_UNKNOWN | DOES_SYSTEM));
+    site->draws = may_count && !is_light(split, users) ? draws_count(site) : NULL;
+    return site->draws;
+}
+
 static void place_hidden_state(splitter *split, deed kind)
 {
     plan *site = split->site;
     stmt_list users = doers_of(site, kind);
     if (users.count && !plan_role(site, users.at[0])->in_head && !goes_ahead(split, users) &&
-        order(split, users))
+        !(kind == DOES_RANDOM && counts_draws(split, users)) && order(split, users))
         split->result.main_obstacle = explain_obstacle(site, users.at[0]);
 }
 
@@ -258,6 +268,7 @@ partition partition_loop(plan *site, const dependences *graph, conflicts found, 
     splitter split = {site, graph, ruled_out, {.groups = groups_form(site, found, false)}, 0};
     site->roles = ARENA_ARRAY(area->memory, role, area->id_span);
     site->carries.count = site->shared_exits.count = 0;
+    site->draws = NULL;
     order_obstacles(&split);
     place_vouched_calls(&split);
     if (ruled_out->no_operations && order(&split, doers_of(site, DOES_OPERATE)))

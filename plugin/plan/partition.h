@@ -7,7 +7,7 @@
 
 /* What earlier attempts have ruled out. */
 typedef struct {
-    bool no_heads, no_folds, no_whole_scratch, no_waiting, no_operations;
+    bool no_heads, no_folds, no_whole_scratch, no_waiting, no_operations, no_counted_draws;
     bool *ordered_accesses; /* by access id */
 } restrictions;
 

@@ -40,6 +40,15 @@ double plan_weight(const plan *site, const ir_stmt *stmt)
     return entries > 0 ? cost_of_stmt(site->costs, stmt).typical * runs / entries : 0;
 }
 
+double plan_runs(const plan *site, occurrence at)
+{
+    if (!at.context->parent)
+        return cost_frequency(site->costs, at.stmt->block, site->area->loop);
+    double repeats = at.context->recursive_calls.count ? site->work : 1;
+    return repeats * cost_frequency(site->costs, at.stmt->block, NULL) *
+           plan_runs(site, (occurrence){at.context->parent, at.context->call});
+}
+
 uint32_t plan_deeds(const plan *site, bool of_body)
 {
     uint32_t deeds = 0;

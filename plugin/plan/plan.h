@@ -92,6 +92,8 @@ typedef struct {
     uint32_t state_size;
     const ir_stmt *counted_test; /* the exit that `trips` stands for */
     const term *trips;
+    const term *draws; /* of rand() in each iteration, if the runtime skips them; else NULL */
+    uint16_t draws_term;
     ir_stmts shared_exits; /* the body stops at them, and so does the tail */
 
     VEC(par_region) regions;
@@ -122,6 +124,8 @@ bool plan_refuse(plan *site, const char *reason);
 bool plan_uses(plan *site, action technique);
 /* Nanoseconds that a statement takes in one pass through the scope. */
 double plan_weight(const plan *site, const ir_stmt *stmt);
+/* How often a statement, or one of a callee, runs in that pass. */
+double plan_runs(const plan *site, occurrence at);
 /* Everything that the statements of the body, or else the others, do. */
 uint32_t plan_deeds(const plan *site, bool of_body);
 /* Whether any statement may fail, or does something that shows outside the program's memory. */

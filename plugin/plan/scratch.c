@@ -11,23 +11,14 @@ static bool is_inside(occurrence at, const frame *context, const ir_loop *loop)
     return at.context == context && ir_loop_contains(loop, at.stmt->block);
 }
 
-static bool has_one_way_out(const plan *site, const ir_loop *loop)
-{
-    uint32_t ways = 0;
-    VEC_EACH(exit, loop->exits)
-        ways += !graph_doomed(site->area->graph, exit->to);
-    return ways == 1;
-}
-
 /* Widens the range that each iteration of a loop writes to what the whole loop does, if there are no gaps. */
 static bool widen_over_loop(plan *site, frame *context, const ir_block *block, span *written)
 {
     term_pool *pool = site->facts->pool;
     symbolic *symbols = site->facts->symbols;
     const ir_loop *loop = block->loop;
-    const loop_count *count = induction_count(symbols, context, loop);
-    if (!count || !term_fixed(count->trips) || !has_one_way_out(site, loop) ||
-        !ir_dominates(block, loop->latch->from) || !ir_dominates(count->stay->to, block))
+    const loop_count *count = induction_repeats(symbols, context, block);
+    if (!count)
         return false;
     const term *walker = count->counter ? induction_value(symbols, context, count->counter, block) : NULL;
     const term *start = NULL;

@@ -75,20 +75,6 @@ static object_set written_by(const site_facts *facts, const frame *context, cons
     return written & OLDER_MEMORY ? ALL_MEMORY : written;
 }
 
-static bool find_limit(const loop_count *count, sweep *found)
-{
-    const ir_stmt *test = count->test;
-    bool is_right = ir_same_operand(test->args.at[1], count->counter->dest);
-    found->counter = count->counter;
-    found->limit = test->args.at[!is_right];
-    found->stays = is_right ? ir_swapped(test->relation) : test->relation;
-    found->stays = count->stay == test->block->successors.at[0] ? found->stays : ir_negated(found->stays);
-    bool rises = found->stays == IR_LT || found->stays == IR_LE,
-         falls = found->stays == IR_GT || found->stays == IR_GE;
-    return ir_same_operand(test->args.at[is_right], count->counter->dest) &&
-           count->counter->dest.type.kind == IR_INTEGER && (count->step > 0 ? rises : falls);
-}
-
 const sweep *sweep_find(const site_facts *facts, occurrence at)
 {
     const ir_loop *loop = at.stmt->block->loop;
@@ -97,12 +83,13 @@ const sweep *sweep_find(const site_facts *facts, occurrence at)
         at.stmt->block == loop->header || !ir_dominates(at.stmt->block, loop->latch->from))
         return NULL;
     const loop_count *count = induction_count(facts->symbols, at.context, loop);
-    if (!count || !count->counter || count->test->block != loop->header)
+    if (!count || !count->counter || count->test->block != loop->header || count->stays == IR_NE ||
+        count->counter->dest.type.kind != IR_INTEGER)
         return NULL;
     sweep *found = ARENA_NEW(facts->area->memory, sweep);
-    found->loop = loop;
+    *found = (sweep){.loop = loop, .counter = count->counter, .stays = count->stays, .limit = count->limit};
     follower state = {facts, at.context, found, written_by(facts, at.context, loop)};
-    bool is_steady = state.written != ALL_MEMORY && find_limit(count, found) &&
+    bool is_steady = state.written != ALL_MEMORY &&
                      motion_of(&state, found->limit, &found->for_limit) == IS_FIXED &&
                      motion_of_ref(&state, at.stmt->dest.ref, &found->for_address) == IS_STEADY;
     return is_steady ? found : NULL;

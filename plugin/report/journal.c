@@ -1,6 +1,7 @@
 #include "report/journal.h"
 
 #include "ir/query.h"
+#include "plan/estimate.h"
 #include "plan/subject.h"
 #include "report/format.h"
 #include "report/nesting.h"
@@ -100,9 +101,9 @@ static json_t *describe_plan(const journal *kept, const plan *site)
     return json_pack("{so so ss sf sf sb sf so si}", "name", json_text(site->name), "pattern",
                      json_text(site->pattern), "shape", shape, "serial",
                      site->work > 0 ? MIN(site->serial / site->work, 1) : 0.0, "work",
-                     site->nest ? site->reordered_work : 1.0, "waits", (site->flags & PAR_BLOCKING) != 0,
-                     "lead", own > 0 ? weigh(site, false) / own : 0.0, "overlaps",
-                     list_overlaps(kept, site, own), "checks", (int)site->tables->checks.count);
+                     site->nest ? site->reordered_work : estimate_slowdown(site), "waits",
+                     (site->flags & PAR_BLOCKING) != 0, "lead", own > 0 ? weigh(site, false) / own : 0.0,
+                     "overlaps", list_overlaps(kept, site, own), "checks", (int)site->tables->checks.count);
 }
 
 /* The planner puts its advice after a semicolon. */

@@ -76,7 +76,9 @@ RECURSIONS = [
     (ON_RANGE, "$name($dst, $src, 0, $n)", {
         "leaf": ["3", "4", "9"],
         "visit": ["out[i] = (elem)work(in[i]);", "sum += work(in[i]);", "out[i] = (elem)counted(out[i]);",
-                  'printf("%lx\\n", work(in[i]));', "sum += stateful(in[i]);"],
+                  'printf("%lx\\n", work(in[i]));', "sum += stateful(in[i]);",
+                  "{ elem own[BINS]; fill(own, 1 + in[i] % BINS, 3); sum += digest(own, 1 + in[i] % BINS);\n"
+                  "if (work(in[i]) % 200 == 0) longjmp(escape, 1); }"],
         "split": ["low + (high - low) / 2", "(low + high) / 2", "low + 1 + (high - low) / 4"],
         "overlap": ["0", "0", "0", "1"],
         "merge": ["", "", "map(out + low, out + low, high - low);", "out[high] ^= (elem)first;"],

@@ -18,6 +18,13 @@ static __attribute__((noinline)) void {name}_chain(elem *out, long n)
 u64 link = {near};
 for (long i = 0; i < 20 * n; i++)
     out[i % n] = (elem)(link = work(link));
+}}
+
+static __attribute__((noinline)) u64 {name}_sample(u64 x, long samples)
+{{
+for (long i = 0; i < samples{cut}; i++)
+    x = work(work(x) + (u64)rand());
+return x;
 }}"""
 
 HAZARDS = [
@@ -61,10 +68,30 @@ printf("%lx\\n", hash);""",
     """u64 hash = {name}_check($src, $n);
 {name}_chain($dst, $n);
 printf("%lx\\n", hash);""",
+    # A callee draws random numbers, equally many each time unless it is cut short.
+    """for (long i = 0; i < $n; i++)
+$dst[i] = (elem){name}_sample($src[i], $stride + 2);
+printf("%d\\n", rand());""",
+    # Iterations allocate nodes, and link them where a later one now and then finds them.
+    """struct node *heads[SLOTS] = {{0}};
+for (long i = 0; i < $n; i++) {{
+u64 v = work(work($src[i]) + work((u64)i));
+struct node *fresh = xmalloc(sizeof *fresh), **head = &heads[v % (SLOTS >> {near})];
+fresh->slot = i;
+fresh->next = *head;
+*head = fresh;
+for (struct node *at = *head; at; at = at->next)
+    v = work(v + (u64)at->slot);
+$dst[i] = (elem)v;
+}}
+for (long i = 0; i < SLOTS; i++)
+for (struct node *at = heads[i], *next; at; at = next)
+    next = at->next, counter = counter * 3 + (u64)at->slot, free(at);""",
 ]
 
 
 def hazard(rng: Random, name: str) -> tuple[str, Piece]:
     """Returns the functions that the kernel calls, and its body."""
-    choices = {"name": name, "odds": rng.randint(2, 7), "near": rng.randrange(8)}
+    choices = {"name": name, "odds": rng.randint(2, 7), "near": rng.randrange(8),
+               "cut": rng.choice(["", "", " && x % 5"])}
     return HELPERS.format(**choices), Piece(rng.choice(HAZARDS).format(**choices))

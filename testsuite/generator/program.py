@@ -75,7 +75,7 @@ show_memory();
 
 def kernel(rng: Random, name: str, last: bool) -> tuple[str, str]:
     """Returns the kernel's definition, and a call of it."""
-    shape = rng.choices(["grown", "loop", "calls", "recursion", "floats", "hazard"], [15, 6, 3, 1, 2, 4])[0]
+    shape = rng.choices(["grown", "loop", "calls", "recursion", "floats", "hazard"], [15, 6, 3, 1, 2, 5])[0]
     if shape == "grown":
         helper, body = grown(rng, name, last)
     elif shape == "hazard":
@@ -88,7 +88,9 @@ def kernel(rng: Random, name: str, last: bool) -> tuple[str, str]:
         helper, body = "", (loop if shape == "loop" else calls)(rng, last)
     parameters, prefix, arguments = rng.choice(CONVENTIONS)
     body = body.filled(**{field: prefix + field for field in FIELDS})
-    parts = [helper, f"{rng.choice(LINKAGES)} void {name}({parameters})", "{", body.before, body.code,
+    # Only speculation shares a loop that links what it allocates.
+    linkage = LINKAGES[-1] if "fresh->next" in body.code else rng.choice(LINKAGES)
+    parts = [helper, f"{linkage} void {name}({parameters})", "{", body.before, body.code,
              body.after, "}"]
     return "\n".join(part.strip() for part in parts if part), f"{name}({arguments})"
 

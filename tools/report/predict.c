@@ -1,10 +1,8 @@
 /* What sites would win on some number of cores. Memory bandwidth and uneven tasks are left out. */
 #include "tools/report/report.h"
 
+#include "abi/abi.h"
 #include "plan/saving.h"
-
-/* The runtime adds these for calls that wait. */
-enum { WAITING_THREADS = 32 };
 
 /* What runs inside another site's tasks is that site's. Samples can overshoot. */
 double site_share(const report *all, const site *one)
@@ -38,7 +36,7 @@ static double time_left(const site *one, int cores)
 {
     if (!one->shape || cores == 1)
         return 1;
-    cores += one->waits ? WAITING_THREADS : 0;
+    cores += one->waits ? PAR_BLOCKING_THREADS : 0;
     double left = g_str_equal(one->shape, "recursion") ? 1.0 / cores
                   : g_str_equal(one->shape, "loop")    ? loop_time_left(one->serial, one->iterations, cores)
                                                        : early_time_left(one, cores);
