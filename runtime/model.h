@@ -34,7 +34,7 @@ typedef struct thread thread;
 
 typedef struct {
     uint64_t runs, parallel_runs, tasks, tasks_elsewhere, guard_failures, bails, commits, retries;
-    uint64_t time_ns, work_ns, span_ns;
+    uint64_t time_ns, work_ns, span_ns, head_ns, tail_ns;
     uint64_t conflicts[PAR_MAX_REGIONS]; /* the retries that each region caused */
 } tally;
 
@@ -116,7 +116,7 @@ struct task {
     bool last;      /* as its head left it, like `count` */
     par_run *run;
     uint64_t sequence, count, cut_at;
-    uint64_t work_ns, overhead_ns;
+    uint64_t work_ns, overhead_ns, head_ns;
     size_t held; /* bytes of results */
     buffer log;
     size_t committed; /* bytes of the log */
@@ -180,7 +180,7 @@ struct par_run {
     bool stopped; /* no other thread works on it any more */
     bool holds_traps;
     unsigned short_batches_allowed;
-    uint64_t began, inside_ns, iterations;
+    uint64_t began, inside_ns, awaited_ns, iterations;
     outcome outcome;
     progress progress;
     tally tally;

@@ -94,7 +94,8 @@ static const struct {
 } counters[] = {
     {COUNTER(runs)},           {COUNTER(parallel_runs)}, {COUNTER(tasks)},   {COUNTER(tasks_elsewhere)},
     {COUNTER(guard_failures)}, {COUNTER(bails)},         {COUNTER(commits)}, {COUNTER(retries)},
-    {COUNTER(time_ns)},        {COUNTER(work_ns)},       {COUNTER(span_ns)}};
+    {COUNTER(time_ns)},        {COUNTER(work_ns)},       {COUNTER(span_ns)}, {COUNTER(head_ns)},
+    {COUNTER(tail_ns)}};
 
 static uint64_t *counter(tally *counts, size_t index)
 {

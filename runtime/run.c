@@ -97,7 +97,7 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
     /* Release: pairs with help_as_extra(). */
     atomic_store_explicit(&run->owner, this_thread, memory_order_release);
     run->ended = run->stopped = true;
-    run->batch_first = run->batch_end = run->inside_ns = run->iterations = 0;
+    run->batch_first = run->batch_end = run->inside_ns = run->awaited_ns = run->iterations = 0;
     run->unshared = run->rest = run->rested = 0;
     run->short_batches_allowed = FIRST_SHORT_BATCHES;
     run->outcome = (outcome){0};
@@ -313,16 +313,25 @@ static void count_task(task *job)
     run->tally.commits += run_validates(run);
     run->tally.tasks_elsewhere += job->elsewhere;
     run->tally.work_ns += job->work_ns;
+    run->tally.head_ns += job->head_ns;
     if (run->flags & PAR_FORKS) {
         run->tally.tasks += atomic_exchange_explicit(&job->forks, 0, memory_order_relaxed);
         run->tally.tasks_elsewhere += atomic_exchange_explicit(&job->stolen_forks, 0, memory_order_relaxed);
         run->tally.work_ns += atomic_exchange_explicit(&job->fork_work_ns, 0, memory_order_relaxed);
     }
-    run->tally.span_ns = most(run->tally.span_ns, job->work_ns);
+    run->tally.span_ns = most(run->tally.span_ns, job->work_ns / job->shared.count);
     run->iterations += job->shared.count;
     if (job->elsewhere && run->rest != FOREVER)
         run->rest /= 2;
     run->outcome.iteration_ps = most(scale(run->tally.work_ns, PICOSECONDS, run->iterations), 1);
+}
+
+static task *await_task(par_run *run)
+{
+    uint64_t started = clock_now();
+    task *job = schedule_await(run);
+    run->awaited_ns += clock_now() - started;
+    return job;
 }
 
 static task *find_task(par_run *run)
@@ -332,9 +341,9 @@ static task *find_task(par_run *run)
     /* A call that nobody has started is done sooner by the original code. */
     if ((run->flags & (PAR_AHEAD | PAR_FORCED | PAR_FORKS)) == PAR_AHEAD)
         schedule_close(run);
-    task *job = schedule_await(run);
+    task *job = await_task(run);
     while (!job && start_next_batch(run))
-        job = schedule_await(run);
+        job = await_task(run);
     return job && settle(job) ? job : NULL;
 }
 
@@ -418,6 +427,7 @@ void run_finish(par_run *run)
     uint64_t now = clock_now();
     run->inside_ns += now - entered;
     run->outcome.wall_ns = run->tally.time_ns = most(now - run->began, 1);
+    run->tally.tail_ns = run->tally.time_ns - least(run->awaited_ns, run->tally.time_ns);
     run->outcome.serial_ns = serial_time(run, run->outcome.wall_ns);
     /* A reordered nest counts as a win until the governor has timed the original. */
     if (run->flags & PAR_REORDERED && run->outcome.verdict == VERDICT_SHARE && !run->outcome.refused)

@@ -124,7 +124,7 @@ static task *cut_task(par_run *run)
     job->early = job->sequence != atomic_load_explicit(&run->delivered, memory_order_acquire) ||
                  (job->elsewhere && run->flags & PAR_AHEAD);
     job->evicted = job->last = false;
-    job->cut_at = run->flags & PAR_FILLER ? clock_now() : 0;
+    job->cut_at = clock_now();
     job->shared.first = run->position;
     job->count = next_count(run);
     POKE(job->unwanted, false);
@@ -132,6 +132,7 @@ static task *cut_task(par_run *run)
     /* Release: pairs with schedule_close(). */
     atomic_store_explicit(&run->in_head, job, memory_order_release);
     job->prepared = task_run_head(job);
+    job->head_ns = clock_now() - job->cut_at;
     POKE(run->in_head, NULL);
     if (!job->prepared && PEEK(job->unwanted) && !(run->flags & PAR_FORKS)) {
         push_spare(job); /* the carry is as it was, for whoever tries next */

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness.process import Failure, require, require_same, run_program, tool
+from harness.process import Failure, Run, require, require_same, run_program, tool
 from harness.toolchain import (TESTSUITE, Toolchain, add_toolchain_options, is_selected, load_toolchain,
                                name_of, positive, programs_under)
 
@@ -37,6 +37,27 @@ def show_retries(toolchain: Toolchain, source: Path, folder: Path) -> None:
     for pairs, sequences, write_sets in re.findall(
             r"of (\d+) iterations would commit and (\d+) retry.*write sets would retry (\d+)", said):
         show(source.stem, pairs, [write_sets, sequences])
+
+
+def project(run: Run, cores: int, limits: Iterable[str]) -> float:
+    """The run's seconds if each loop and recursion had more cores, and were held back only by `limits`."""
+    seconds = run.outcome.seconds
+    for site in run.sites:
+        if site.tasks_elsewhere and site.pattern != "independent_calls":
+            # A recursion's one task spans the whole run.
+            held = [0.0 if site.pattern == "recursion" else site.seconds[limit] for limit in limits]
+            seconds -= max(site.seconds["time"] - max(site.seconds["work"] / cores, *held), 0)
+    return seconds
+
+
+def show_projection(toolchain: Toolchain, source: Path, folder: Path) -> None:
+    toolchain.build(source, folder / "plain", ["-O2"])
+    build_in_two_stages(toolchain, source, folder / "app", ["-O2", *toolchain.plugin_flags()])
+    plain = run_program(folder / "plain").outcome.seconds
+    run = min((run_program(folder / "app") for _ in range(2)), key=lambda each: each.outcome.seconds)
+    show(source.stem, f"{plain:.2f} s",
+         [f"{plain / project(run, cores, limits):.1f}x" for cores in (8, 64)
+          for limits in (["span", "head", "tail"], ["span"])])
 
 
 def build_contenders(toolchain: Toolchain, source: Path, threads: int, two_stage: bool,
@@ -106,17 +127,19 @@ def main() -> int:
     parser.add_argument("--size", choices=("ref", "train"), default="ref")
     parser.add_argument("--two-stage", action="store_true", help="train GCC's builds, and use the profile")
     parser.add_argument("--retries", action="store_true", help="only count the retries of speculation")
+    parser.add_argument("--project", action="store_true", help="only project to 8 and 64 cores")
     options = parser.parse_args()
     toolchain = load_toolchain(options)
     sources = [s for s in programs_under(TESTSUITE / "workloads") if is_selected(name_of(s), options.filters)]
     if not sources:
         parser.error(f"no workload's name contains {' or '.join(options.filters)}")
 
-    if options.retries:
-        show("workload", "pairs", ["by sets", "by seqs"])
+    if options.retries or options.project:
+        show("workload", *(("pairs", ["by sets", "by seqs"]) if options.retries else
+                           ("plain", ["at 8", "by span", "at 64", "by span"])))
         for source in sources:
             with tempfile.TemporaryDirectory(prefix="libpar-") as scratch:
-                show_retries(toolchain, source, Path(scratch))
+                (show_retries if options.retries else show_projection)(toolchain, source, Path(scratch))
         return 0
 
     print(f"Speed-up over plain GCC at -O2, on {options.threads} threads, best of {options.runs}\n")

@@ -76,6 +76,7 @@ class Site:
     guard_failures: int
     commits: int
     retries: int
+    seconds: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ def read_sites(path: Path) -> list[Site]:
     if not path.exists():
         return []
     return [Site(entry["site"].partition(" ")[2], entry["pattern"], entry["parallel_runs"],
-                 entry["tasks_elsewhere"], entry["guard_failures"], entry["commits"], entry["retries"])
+                 entry["tasks_elsewhere"], entry["guard_failures"], entry["commits"], entry["retries"],
+                 {part: entry[f"{part}_ns"] / 1e9 for part in ("time", "work", "span", "head", "tail")})
             for entry in json.loads(path.read_text())["sites"]]
 
 

@@ -148,7 +148,7 @@ void write_page(const report *all, const char *file)
 {
     g_autoptr(GString) html = g_string_new(PROLOGUE);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_autoptr(GPtrArray) ranking = ranking_rows(all);
+    g_autoptr(GPtrArray) ranking = ranking_rows(all, all->sites->len);
     g_autoptr(GPtrArray) counts = count_rows(all);
     g_autofree char *basis = describe_basis(all);
     page out = {all, html, files};

@@ -80,7 +80,8 @@ enum {
     THREAD_TEXT_COLUMNS = 4,
     COUNT_TEXT_COLUMNS = 1
 }; /* the columns after these hold numbers */
-GPtrArray *ranking_rows(const report *all);
+/* Past the first `least_shown` sites, only hot ones. */
+GPtrArray *ranking_rows(const report *all, guint least_shown);
 GPtrArray *thread_rows(const report *all);
 GPtrArray *count_rows(const report *all);
 char *describe_basis(const report *all);

@@ -108,7 +108,7 @@ static void add_stats(const report *all, GPtrArray *row, const site *one)
     add_cell(row, "%s", stats->most_conflicts ? stats->most_conflicts : "-");
 }
 
-GPtrArray *ranking_rows(const report *all)
+GPtrArray *ranking_rows(const report *all, guint least_shown)
 {
     int cores[4];
     list_cores(all, cores);
@@ -118,6 +118,8 @@ GPtrArray *ranking_rows(const report *all)
         const site *one = all->sites->pdata[i];
         if (one->reason)
             break;
+        if (i >= least_shown && !is_hot(all, one))
+            continue;
         GPtrArray *row = add_row(rows);
         g_ptr_array_add(row, describe_place(one->where));
         add_cell(row, "%s", one->function);

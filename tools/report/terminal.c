@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+/* A large program has hundreds of sites that hardly run. */
+enum { FEWEST_SHOWN = 10 };
+
 /* A name must not be able to send commands to the terminal. */
 G_GNUC_PRINTF(1, 2) static void print_line(const char *format, ...)
 {
@@ -42,6 +45,15 @@ static void print_table(const GPtrArray *rows, guint text_columns)
     g_free(widths);
 }
 
+static void print_omitted(const report *all, guint shown)
+{
+    guint parallel = 0;
+    for (guint i = 0; i < all->sites->len; i++)
+        parallel += !((const site *)all->sites->pdata[i])->reason;
+    if (parallel > shown)
+        printf("\nOther parallel sites, each under 1%% of the run: %u\n", parallel - shown);
+}
+
 static void print_refusals(const report *all)
 {
     int hot = 0, cold = 0;
@@ -80,11 +92,12 @@ static void print_warnings(const report *all)
 void print_report(const report *all)
 {
     g_autofree char *basis = describe_basis(all);
-    g_autoptr(GPtrArray) ranking = ranking_rows(all);
+    g_autoptr(GPtrArray) ranking = ranking_rows(all, FEWEST_SHOWN);
     g_autoptr(GPtrArray) counts = count_rows(all);
     printf("%s\n\n%s\n", basis, ranking->len > 1 ? "Runs in parallel" : "Nothing runs in parallel.");
     if (ranking->len > 1)
         print_table(ranking, RANKING_TEXT_COLUMNS);
+    print_omitted(all, ranking->len - 1);
     print_refusals(all);
     print_warnings(all);
     if (all->threads->len) {
