@@ -165,6 +165,8 @@ static bool find_batch(par_run *run)
 static bool results_fit(const par_run *run)
 {
     uint64_t longest = run->site->longest_iteration_ns;
+    if (longest && !run->outcome.estimate_ns)
+        return run->flags & PAR_SPECULATIVE;
     return !longest || run->outcome.estimate_ns / run->trips <= longest;
 }
 

@@ -68,6 +68,11 @@ static const term *cost_within(const plan *site, frame *context, const ir_loop *
     return term_binary(pool, PAR_ADD, total, fine_nanoseconds(pool, plain));
 }
 
+bool estimate_is_bounded(const plan *site)
+{
+    return cost_within(site, site->facts->tree->all.at[0], site->area->first->block->loop)->has_high;
+}
+
 bool estimate_is_a_scan(const plan *site)
 {
     const double longest_scan = 2000;
@@ -75,8 +80,7 @@ bool estimate_is_a_scan(const plan *site)
     VEC_EACH(member, site->facts->all)
         reads |= plan_role(site, member->top)->stretch && member->reads && !member->vouched;
     return reads && site->work < longest_scan && !(site->flags & (PAR_FORCED | PAR_WANTED)) &&
-
-           !cost_within(site, site->facts->tree->all.at[0], site->area->first->block->loop)->has_high;
+           !estimate_is_bounded(site);
 }
 
 void estimate_cost(plan *site)

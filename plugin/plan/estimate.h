@@ -12,6 +12,8 @@ enum { ESTIMATE_FRACTION_BITS = 4 };
 bool estimate_is_a_scan(const plan *site);
 /* Sets the plan's cost, for one iteration, and enters it in the tables. */
 void estimate_cost(plan *site);
+/* Whether the runtime can estimate an iteration, or the task, from the site's inputs. */
+bool estimate_is_bounded(const plan *site);
 
 /* Nanoseconds for a call of track(), and for a check of an address against its bounds. */
 static const double TRACK_NS = 5, CHECK_NS = 0.6;

@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "plan/buffers.h"
 #include "plan/draws.h"
+#include "plan/estimate.h"
 #include "plan/explain.h"
 #include "plan/guesses.h"
 #include "plan/partition.h"
@@ -41,10 +42,19 @@ static bool has_head(const plan *site)
     return false;
 }
 
+/* Results from an inner loop might outgrow memory, and then the task must be free to give up. */
+static bool results_have_no_bound(const plan *site)
+{
+    VEC_EACH(stmt, site->area->stmts)
+        if (!plan_role(site, stmt)->in_body && stmt->block->loop != site->area->loop)
+            return !estimate_is_bounded(site);
+    return false;
+}
+
 static bool is_speculative(const plan *site, grouping groups, conflicts found)
 {
     return plan_has_visible_deeds(site) || body_may_stop(site) || tail_leaves(site) ||
-           regions_may_bail(site, groups, found);
+           regions_may_bail(site, groups, found) || results_have_no_bound(site);
 }
 
 static bool touched_by(const plan *site, const group *memory, bool by_body, bool writing)
