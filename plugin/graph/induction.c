@@ -194,11 +194,14 @@ static bool count_by(symbolic *state, frame *context, const ir_loop *loop, uint3
     bool strict = relation == IR_LT || relation == IR_GT, rising = relation == IR_LT || relation == IR_LE;
     bool by_one = term_is_constant(step, &count->step) && count->step == (rising ? 1 : -1);
     if (relation == IR_NE && (count->step == 1 || count->step == -1) && !limit->inexact) {
-        /* It stops at the limit, provided that it starts on the near side. */
+        /* It stays between its start and the limit, provided that it starts on the near side. */
+        const term *distance = term_scale(pool, term_binary(pool, PAR_SUB, limit, first), count->step);
+        bool may_pass_start = tested.type.wraps && !(count->step == 1 && !tested.type.is_signed &&
+                                                     first == term_constant(pool, 0));
         by_one = strict = true;
-        limit =
-            term_if_fits(pool, limit, term_scale(pool, term_binary(pool, PAR_SUB, limit, first), count->step),
-                         ir_integer_type(64, false));
+        limit = term_if_fits(pool, limit, distance, ir_integer_type(64, false));
+        if (may_pass_start)
+            first = term_if_fits(pool, first, distance, ir_integer_type(64, false));
     }
     if (by_one && tested.value->definition == phi && same_type(tested.type, phi->dest.type) &&
         (strict || !tested.type.wraps)) {
