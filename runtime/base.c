@@ -24,21 +24,11 @@ uint64_t scale(uint64_t value, uint64_t times, uint64_t over)
     return wide > ceiling ? ceiling : (uint64_t)wide;
 }
 
-static uint64_t read_clock(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
-}
-
 uint64_t clock_now(void)
 {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-uint64_t clock_thread_cpu(void)
-{
-    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }
 
 void *allocate_lines(size_t size)

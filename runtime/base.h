@@ -49,7 +49,6 @@ static inline char *at_address(uintptr_t address)
 uint64_t scale(uint64_t value, uint64_t times, uint64_t over);
 
 uint64_t clock_now(void);
-uint64_t clock_thread_cpu(void);
 
 /* Zeroed, on cache lines of its own. NULL when memory runs out. */
 void *allocate_lines(size_t size);

@@ -85,7 +85,8 @@ static bool lists_cpu(char *controllers)
     return false;
 }
 
-unsigned cpus_quota(const char *membership, const char *mount)
+/* The tightest quota, in whole CPUs, of the groups that a file like /proc/self/cgroup lists. */
+static unsigned cpus_quota(const char *membership, const char *mount)
 {
     unsigned count = MAX_THREADS;
     FILE *file = fopen(membership, "re");

@@ -6,7 +6,5 @@
 unsigned cpus_requested(void);
 /* What affinity and the cgroup's quota allow. */
 unsigned cpus_available(void);
-/* The tightest quota, in whole CPUs, of the groups that a file like /proc/self/cgroup lists. */
-unsigned cpus_quota(const char *membership, const char *mount);
 
 #endif

@@ -23,7 +23,8 @@ static bool is_included(const writer *out, const ir_stmt *stmt)
     return out->is_head ? part->in_head : part->in_body;
 }
 
-uint32_t segment_size(const segment *stretch)
+/* Bytes that a segment hands to the tail. */
+static uint32_t segment_size(const segment *stretch)
 {
     uint32_t size = 0;
     VEC_EACH(result, stretch->results)

@@ -6,7 +6,5 @@
 
 /* Sets the site's head, body and inputs. */
 void write_task_functions(site_writer *owner);
-/* Bytes that a segment hands to the tail. */
-uint32_t segment_size(const segment *stretch);
 
 #endif

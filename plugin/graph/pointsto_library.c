@@ -22,7 +22,8 @@ static pt_node *moved(const library_site *site, pt_node *pointer, int64_t stride
     return node;
 }
 
-pt_node *pt_allocate(pt_model *model, pt_context *context, const ir_stmt *call)
+/* The address of a new region for what the call allocates. */
+static pt_node *pt_allocate(pt_model *model, pt_context *context, const ir_stmt *call)
 {
     pt_region *region = pt_region_new(model->solver);
     region->allocation = call;

@@ -103,8 +103,6 @@ pt_call *pt_call_new(pt_model *model, pt_context *caller, const ir_stmt *stmt);
 /* Makes the call to everything that the node holds. */
 void pt_call_through(pt_call *call, pt_node *callees);
 void pt_constrain_call(pt_model *model, pt_context *context, const ir_stmt *stmt);
-/* The address of a new region for what the call allocates. */
-pt_node *pt_allocate(pt_model *model, pt_context *context, const ir_stmt *call);
 /* The bytes that one of a library call's accesses may touch, from its argument. */
 pt_span pt_span_of_access(const ir_stmt *call, library_access access);
 void pt_constrain_library(pt_model *model, pt_context *context, const ir_stmt *stmt,

@@ -139,7 +139,6 @@ uint8_t common_depth(const nest *model, const ir_loop *a, const ir_loop *b);
 bool is_inside(const nest *model, const ir_stmt *stmt);
 /* The one operand that all of a PHI's arguments are, or else the operand itself. */
 ir_operand through_phis(const nest *model, ir_operand operand);
-form form_of(nest *model, ir_operand operand, const ir_block *user);
 /* The number itself, if need be under a new requirement. */
 bool exact_form(nest *model, ir_operand operand, const ir_block *user, polynomial *value);
 bool address_form(nest *model, const ir_ref *ref, const ir_block *user, polynomial *address);

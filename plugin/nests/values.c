@@ -313,7 +313,7 @@ static form find_form(nest *model, ir_operand operand, const ir_block *user, uns
     return has_ended && !is_fixed(model, found.value) ? no_form : found;
 }
 
-form form_of(nest *model, ir_operand operand, const ir_block *user)
+static form form_of(nest *model, ir_operand operand, const ir_block *user)
 {
     return find_form(model, operand, user, 0);
 }

@@ -28,7 +28,7 @@ uint16_t guard_term(guard *tables, const term *t)
     return (uint16_t)(tables->terms.count - 1);
 }
 
-uint16_t guard_span(guard *tables, span bytes)
+static uint16_t guard_span(guard *tables, span bytes)
 {
     par_access entry = {.address = guard_term(tables, bytes.address), .size = guard_term(tables, bytes.size)};
     for (uint32_t i = 0; i < tables->spans.count; i++)

@@ -23,7 +23,6 @@ typedef struct {
 /* Input slots below `first_slot` are left for the site's state. */
 guard *guard_new(arena *memory, uint32_t first_slot);
 uint16_t guard_term(guard *tables, const term *t);
-uint16_t guard_span(guard *tables, span bytes);
 void guard_check(guard *tables, span a, span b, par_demand demand);
 void guard_region(guard *tables, span bytes, uint32_t region);
 bool guard_too_large(const guard *tables);

@@ -128,9 +128,10 @@ static void explain_short_loops(node_graph *nodes, const options *settings, cons
     }
 }
 
-proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph, cost_model *costs,
-                             const options *settings, remarks *said)
+proposals rules_propose(const unit_graph *graph, cost_model *costs, const options *settings, remarks *said)
 {
+    const rule_file *patterns =
+        rules_parse(graph->unit->memory, "patterns.def", builtin_patterns, sizeof builtin_patterns);
     if (patterns->error)
         VEC_PUSH(graph->unit->memory, *said, (remark){.kind = REMARK_ERROR, .text = patterns->error});
     node_graph *nodes = nodes_new(graph, costs);
@@ -138,11 +139,4 @@ proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph,
     collection found = collect_all(nodes, settings, patterns, UINT32_MAX);
     explain_short_loops(nodes, settings, patterns, &found, said);
     return found.made;
-}
-
-proposals rules_propose(const unit_graph *graph, cost_model *costs, const options *settings, remarks *said)
-{
-    rule_file *patterns =
-        rules_parse(graph->unit->memory, "patterns.def", builtin_patterns, sizeof builtin_patterns);
-    return rules_propose_from(patterns, graph, costs, settings, said);
 }

@@ -33,8 +33,5 @@ typedef VEC(proposal) proposals;
 /* Matches the rule files, then the built-in patterns. Each (action, subject) comes once, from the first
  * pattern that asks. */
 proposals rules_propose(const unit_graph *graph, cost_model *costs, const options *settings, remarks *said);
-/* Likewise, with these patterns in their place. */
-proposals rules_propose_from(const rule_file *patterns, const unit_graph *graph, cost_model *costs,
-                             const options *settings, remarks *said);
 
 #endif

@@ -3,6 +3,8 @@
 #include "ir/draft_parts.h"
 #include "ir/query.h"
 
+#include "suite.h"
+
 #include <check.h>
 #include <stdlib.h>
 
@@ -86,11 +88,5 @@ int main(void)
     tcase_add_test(cases, only_reachable_blocks_need_terminators);
     tcase_add_test(cases, reaching_a_place_runs_even_later_detours_in_order);
     tcase_add_test(cases, the_stub_is_written_once_and_only_when_used);
-    Suite *suite = suite_create("draft");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_cases("draft", cases);
 }

@@ -1,6 +1,8 @@
 /* Reading rules: what is accepted, and what each mistake says. */
 #include "rules/syntax.h"
 
+#include "suite.h"
+
 #include <check.h>
 #include <glib.h>
 #include <stdlib.h>
@@ -127,11 +129,5 @@ int main(void)
     tcase_add_test(cases, files_read_alike_however_they_were_saved);
     tcase_add_test(cases, limits_are_stated);
     tcase_add_test(cases, matching_starts_at_the_subject_and_tests_early);
-    Suite *suite = suite_create("rule_syntax");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_cases("rule_syntax", cases);
 }

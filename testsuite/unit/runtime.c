@@ -1,6 +1,8 @@
 /* libparrt through its ABI, with sites built by hand the way the plugin builds them. */
 #include "abi/abi.h"
 
+#include "suite.h"
+
 #include <check.h>
 #include <errno.h>
 #include <fenv.h>
@@ -549,11 +551,5 @@ int main(void)
         tcase_add_loop_test(cases, in_two_ways[i], 0, 2);
     for (size_t i = 0; i < sizeof in_one_way / sizeof in_one_way[0]; i++)
         tcase_add_test(cases, in_one_way[i]);
-    Suite *suite = suite_create("runtime");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_cases("runtime", cases);
 }

@@ -1,6 +1,8 @@
 /* The guard must clear the usual shapes of loop, and stop at the first real conflict. */
 #include "footprint/survey.h"
 
+#include "suite.h"
+
 #include <check.h>
 #include <stdlib.h>
 #include <string.h>
@@ -316,11 +318,5 @@ int main(void)
     tcase_add_loop_test(cases, interleaved_tables_of_rows, 0, 2);
     tcase_add_test(cases, lists);
     tcase_add_test(cases, trips_and_cost);
-    Suite *suite = suite_create("survey");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_cases("survey", cases);
 }

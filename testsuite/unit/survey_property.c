@@ -2,6 +2,8 @@
    hide a conflict from the test, never invent one. */
 #include "footprint/survey.h"
 
+#include "suite.h"
+
 #include <check.h>
 #include <stdlib.h>
 
@@ -247,11 +249,5 @@ int main(void)
     TCase *cases = tcase_create("random");
     tcase_set_timeout(cases, 120);
     tcase_add_loop_test(cases, batches_hold_no_conflict, 0, SEEDS);
-    Suite *suite = suite_create("survey_property");
-    suite_add_tcase(suite, cases);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_cases("survey_property", cases);
 }

@@ -85,7 +85,6 @@ GPtrArray *ranking_rows(const report *all, guint least_shown);
 GPtrArray *thread_rows(const report *all);
 GPtrArray *count_rows(const report *all);
 char *describe_basis(const report *all);
-char *describe_place(place where);
 char *describe_site(const report *all, const site *one);
 /* Whether a site takes enough of the run for its refusal to be spelt out. */
 bool is_hot(const report *all, const site *one);

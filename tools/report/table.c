@@ -2,7 +2,7 @@
 
 static const double HOT_SHARE = 0.01;
 
-char *describe_place(place where)
+static char *describe_place(place where)
 {
     g_autofree char *base = g_path_get_basename(where.file);
     return g_strdup_printf("%s:%d:%d", base, where.line, where.column);

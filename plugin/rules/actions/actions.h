@@ -67,8 +67,6 @@ bool action_find_variables(action_site *site, const application *applied, variab
 bool action_is_variable(const ir_object *object);
 /* Sees through copies and casts of a pointer. NULL if it is not a value. */
 ir_value *action_pointer_source(ir_operand pointer);
-/* `variable` is a value, or the start of an object. */
-bool action_mentions(const ir_stmt *stmt, ir_operand variable);
 
 draft_function *action_edit(const action_site *site, const node *subject);
 const ir_stmt *action_next_stmt(const ir_stmt *stmt);

@@ -15,7 +15,7 @@ static const ir_edge *passes_test(const ir_loop *loop, const ir_block *block, ir
 {
     VEC_EACH(stmt, block->stmts)
         if (stmt->op == IR_CALL || stmt->op == IR_OPAQUE || stmt->dest.kind == IR_MEMORY ||
-            (stmt->op != IR_PHI && action_mentions(stmt, variable)))
+            (stmt->op != IR_PHI && ir_mentions(stmt, variable)))
             return NULL;
     if (ir_terminator(block)->op != IR_BRANCH)
         return NULL;

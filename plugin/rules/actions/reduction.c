@@ -29,7 +29,7 @@ static const ir_operand *plain_access(const ir_stmt *stmt)
  */
 static bool may_use(accumulator *sum, const ir_stmt *stmt)
 {
-    if (action_mentions(stmt, sum->place) ||
+    if (ir_mentions(stmt, sum->place) ||
         graph_effects(sum->graph, stmt) & (EFFECT_UNKNOWN | EFFECT_INDIRECT | EFFECT_FAILS))
         return true;
     const ir_function *callee = ir_callee(stmt);

@@ -42,25 +42,6 @@ bool action_find_variables(action_site *site, const application *applied, variab
     return true;
 }
 
-typedef struct {
-    ir_operand sought;
-    bool found;
-} mention_search;
-
-static void find_mention(ir_operand use, void *context)
-{
-    mention_search *search = context;
-    use.number = 0;
-    search->found |= ir_same_operand(use, search->sought);
-}
-
-bool action_mentions(const ir_stmt *stmt, ir_operand variable)
-{
-    mention_search search = {variable, false};
-    ir_visit_uses(stmt, find_mention, &search);
-    return search.found;
-}
-
 ir_value *action_pointer_source(ir_operand pointer)
 {
     if (pointer.kind != IR_VALUE || pointer.type.kind != IR_POINTER)

@@ -19,7 +19,7 @@ bool route_follows(const route *path, const ir_edge *edge)
     return edge->kind == IR_NORMAL_EDGE && path->leads_on[edge->to->id];
 }
 
-bool route_has_send(const route *path, const ir_block *block)
+static bool route_has_send(const route *path, const ir_block *block)
 {
     VEC_EACH(stmt, block->stmts)
         if (path->points[stmt->id].send)

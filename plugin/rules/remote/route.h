@@ -67,7 +67,6 @@ route *route_new(action_site *site, applications sends);
 bool route_is_reply(const route *path, const ir_value *value);
 /* Whether a scout may take this edge. */
 bool route_follows(const route *path, const ir_edge *edge);
-bool route_has_send(const route *path, const ir_block *block);
 /* Whether a scout may come to this block's end. */
 bool route_touches(const route *path, const ir_block *block);
 /* Whether the block is in a loop with no send, which a scout passes over whole. */
