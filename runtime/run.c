@@ -355,11 +355,21 @@ static uint64_t serial_time(const par_run *run, uint64_t wall)
     return run->tally.work_ns + wall - least(run->inside_ns, wall);
 }
 
+/* Each task pays for its windows, however little it does. */
+static bool is_rest_cheaper_alone(const par_run *run)
+{
+    const task *job = run->current;
+    if (!job || run->trips == SURVEY_UNKNOWN || job->overhead_ns <= job->work_ns)
+        return false;
+    uint64_t left = run->trips - least(job->shared.first + job->shared.count, run->trips);
+    return scale(left, run->outcome.iteration_ps, PICOSECONDS) < 4 * job->overhead_ns;
+}
+
 static void review_progress(par_run *run, uint64_t wall)
 {
     if (!run->ended && !(run->flags & PAR_FORCED) &&
-        governor_gives_up(&run->progress, wall, serial_time(run, wall),
-                          run_validates(run) || run_has(run, PAR_SCRATCH))) {
+        (is_rest_cheaper_alone(run) || governor_gives_up(&run->progress, wall, serial_time(run, wall),
+                                                         run_validates(run) || run_has(run, PAR_SCRATCH)))) {
         run->ended = true;
         run->rest = FOREVER;
         schedule_close(run);

@@ -130,6 +130,9 @@ static const term *of_numbers(symbolic *state, frame *context, const ir_stmt *st
                                              [IR_MAX] = PAR_MAX, [IR_AND] = PAR_AND, [IR_SHR] = PAR_SHIFT};
     const term *a = symbolic_number(state, context, stmt->args.at[0], stmt->block);
     const term *b = symbolic_number(state, context, stmt->args.at[1], stmt->block);
+    /* The mask goes second, as a constant does. */
+    if (stmt->op == IR_AND && term_bounded(a) && !term_bounded(b))
+        return term_binary(state->pool, PAR_AND, b, a);
     return term_binary(state->pool, operators[stmt->op], a,
                        stmt->op == IR_SHR ? term_scale(state->pool, b, -1) : b);
 }

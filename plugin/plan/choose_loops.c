@@ -60,13 +60,23 @@ static const char *pattern_of(proposals proposed, const ir_loop *loop, uint32_t 
     return best ? best->pattern : "";
 }
 
+/* Such a guard reads an index for each iteration, which takes longer than a cheap iteration does. */
+static bool inspects_iterations(const guard *tables)
+{
+    VEC_EACH(check, tables->checks)
+        if (tables->sources.at[tables->spans.at[check.a].address]->scattered ||
+            tables->sources.at[tables->spans.at[check.b].address]->scattered)
+            return true;
+    return false;
+}
+
 static bool is_plain(const plan *site)
 {
     VEC_EACH(stmt, site->area->stmts)
         if (plan_role(site, stmt)->in_head || !plan_role(site, stmt)->in_body)
             return false;
     return site->counted_test && !(site->flags & (PAR_OPENS | PAR_PRINTS)) &&
-           !(plan_deeds(site, true) & DOES_RELEASE);
+           !(plan_deeds(site, true) & DOES_RELEASE) && !inspects_iterations(site->tables);
 }
 
 static bool pays(const chooser *state, plan *site)
@@ -81,8 +91,9 @@ static bool pays(const chooser *state, plan *site)
         site->serial <= most_serial * site->work && (site->work >= cheap_iteration || is_plain(site));
     if (insists ? in_body > least_forced * site->work : is_worthwhile)
         return true;
-    return plan_refuse(site, site->obstacle ? site->obstacle
-                                            : "its iterations are too short to be handed over in order");
+    return plan_refuse(
+        site, site->obstacle ? site->obstacle
+                             : "its iterations are too short to be checked singly, or handed over in order");
 }
 
 plan *choose_as_if_speculating(const chooser *state, const ir_loop *loop)
