@@ -38,3 +38,4 @@ libparrt_la_SOURCES += runtime/pipe.c
 libparrt_la_SOURCES += runtime/backtrace.c
 libparrt_la_SOURCES += runtime/memo.c
 libparrt_la_SOURCES += runtime/relation.c
+libparrt_la_SOURCES += runtime/review.c

@@ -101,6 +101,7 @@ void governor_decide(governor *self, par_site *gate, outcome *run)
     uint64_t measured = extrapolate(self->latest, run->estimate_ns);
     run->forecast_ns = measured ? measured : gate->flags & PAR_WANTED ? 0 : run->estimate_ns;
     run->iteration_ps = self->iteration_ps;
+    run->needs_sample = !self->has_paid;
     if (is_resting(self, run))
         run->verdict = VERDICT_DECLINE;
     else if (is_too_short(self, gate, run) || awaits_pool(self, measured ? measured : run->estimate_ns) ||
@@ -137,11 +138,14 @@ static void learn_from_sharing(governor *self, par_site *gate, const outcome *ru
     uint64_t debit = self->debt_ns + run->wall_ns + run->wall_ns / 32;
     self->savings_ns = least(credit - least(credit, debit), MOST_SAVINGS);
     self->debt_ns = debit - least(credit, debit);
+    self->has_paid |= run->is_sampled && serial > run->wall_ns;
     if (self->savings_ns > TOLERATED_DEBT) {
         self->strikes = 0;
     } else if (self->debt_ns > TOLERATED_DEBT) {
-        /* One long wait for a core should not cost many runs. */
-        rest(self, gate, run, serial, REST_A_LOSS * least(self->debt_ns, 2 * TOLERATED_DEBT));
+        /* One long wait for a core should not cost many runs. Slow tasks would be slow again. */
+        bool has_slow_tasks = run->is_sampled && !self->has_paid;
+        rest(self, gate, run, serial,
+             REST_A_LOSS * (has_slow_tasks ? self->debt_ns : least(self->debt_ns, 2 * TOLERATED_DEBT)));
         self->debt_ns = 0;
     }
 }

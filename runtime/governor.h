@@ -16,6 +16,8 @@ typedef struct {
     uint64_t forecast_ns, iteration_ps; /* 0 if unknown */
     uint64_t wall_ns;
     uint64_t serial_ns; /* the tasks' work and the tail's */
+    bool needs_sample;  /* of the original code, since its tasks may be slower than that */
+    bool is_sampled;    /* `serial_ns` comes from one */
     bool refused;       /* a guard failed before any task */
 } outcome;
 
@@ -27,6 +29,7 @@ typedef struct {
     sample latest;           /* of either version's serial time */
     sample original;         /* the original code's latest */
     bool steady;             /* that agreed with the one before */
+    bool has_paid;           /* by a sample of the original code */
     unsigned timings;        /* of the original code */
     uint64_t shared_ns;      /* since the last of them */
     uint64_t shared_wall_ns; /* of the last shared run */

@@ -152,6 +152,7 @@ struct par_run {
     bool reads_pipe;
     uint64_t trips, batch_first, batch_end;
     int64_t draws;                       /* under PAR_COUNTS_DRAWS */
+    uint64_t spared;                     /* last iterations, on which the original code is to be timed */
     bool brief;                          /* so short that each thread should get one task */
     par_window extents[PAR_MAX_REGIONS]; /* over the batch, of PAR_CARRIED and PAR_FENCE regions */
 
@@ -181,6 +182,7 @@ struct par_run {
     bool holds_traps;
     unsigned short_batches_allowed;
     uint64_t began, inside_ns, awaited_ns, iterations;
+    uint64_t last_iteration_ps, returned; /* in the latest task; when next() last returned */
     outcome outcome;
     progress progress;
     tally tally;

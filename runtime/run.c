@@ -4,6 +4,7 @@
 #include "runtime/pool.h"
 #include "runtime/random.h"
 #include "runtime/record.h"
+#include "runtime/review.h"
 #include "runtime/schedule.h"
 #include "runtime/task.h"
 #include "runtime/thread.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 
 #define SHORTEST_BATCH (4 * MICROSECOND)
-enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64, PRESUMED_GAIN = 4 };
+enum { FIRST_SHORT_BATCHES = 3, MOST_SHORT_BATCHES = 16, FIRST_BLIND_BATCH = 64 };
 
 static par_run *make_run(record *site, uint32_t flags)
 {
@@ -98,7 +99,7 @@ static void start_run(par_run *run, par_site *site, const int64_t *inputs)
     atomic_store_explicit(&run->owner, this_thread, memory_order_release);
     run->ended = run->stopped = true;
     run->batch_first = run->batch_end = run->inside_ns = run->awaited_ns = run->iterations = 0;
-    run->unshared = run->rest = run->rested = 0;
+    run->unshared = run->rest = run->rested = run->spared = 0;
     run->short_batches_allowed = FIRST_SHORT_BATCHES;
     run->outcome = (outcome){0};
     run->progress = (progress){0};
@@ -129,7 +130,7 @@ static uint64_t batch_limit(const par_run *run)
 {
     if (run->trips == SURVEY_UNKNOWN && run_has(run, PAR_FENCE))
         return run->batch_first + most(run->batch_first, FIRST_BLIND_BATCH);
-    return run->trips;
+    return run->trips - run->spared;
 }
 
 static bool batch_pays(par_run *run, uint64_t limit)
@@ -147,7 +148,7 @@ static bool batch_pays(par_run *run, uint64_t limit)
 static bool find_batch(par_run *run)
 {
     run->batch_first = run->batch_end;
-    if (run->batch_first == run->trips)
+    if (run->batch_first == run->trips - run->spared)
         return false;
     uint64_t limit = batch_limit(run);
     run->batch_end = run->batch_first == 0 && limit != SURVEY_UNKNOWN && !run->record->placed
@@ -191,6 +192,7 @@ static bool guards_hold(par_run *run)
 
 static bool share(par_run *run)
 {
+    run->spared = review_iterations_to_spare(run);
     if (!guards_hold(run))
         return false;
     if (run->flags & PAR_REORDERED) {
@@ -323,6 +325,7 @@ static void count_task(task *job)
     }
     run->tally.span_ns = most(run->tally.span_ns, job->work_ns / job->shared.count);
     run->iterations += job->shared.count;
+    run->last_iteration_ps = most(scale(job->work_ns, PICOSECONDS, job->shared.count), 1);
     if (job->elsewhere && run->rest != FOREVER)
         run->rest /= 2;
     run->outcome.iteration_ps = most(scale(run->tally.work_ns, PICOSECONDS, run->iterations), 1);
@@ -347,33 +350,6 @@ static task *find_task(par_run *run)
     while (!job && start_next_batch(run))
         job = await_task(run);
     return job && settle(job) ? job : NULL;
-}
-
-/* What the run would have taken so far on one thread. */
-static uint64_t serial_time(const par_run *run, uint64_t wall)
-{
-    return run->tally.work_ns + wall - least(run->inside_ns, wall);
-}
-
-/* Each task pays for its windows, however little it does. */
-static bool is_rest_cheaper_alone(const par_run *run)
-{
-    const task *job = run->current;
-    if (!job || run->trips == SURVEY_UNKNOWN || job->overhead_ns <= job->work_ns)
-        return false;
-    uint64_t left = run->trips - least(job->shared.first + job->shared.count, run->trips);
-    return scale(left, run->outcome.iteration_ps, PICOSECONDS) < 4 * job->overhead_ns;
-}
-
-static void review_progress(par_run *run, uint64_t wall)
-{
-    if (!run->ended && !(run->flags & PAR_FORCED) &&
-        (is_rest_cheaper_alone(run) || governor_gives_up(&run->progress, wall, serial_time(run, wall),
-                                                         run_validates(run) || run_has(run, PAR_SCRATCH)))) {
-        run->ended = true;
-        run->rest = FOREVER;
-        schedule_close(run);
-    }
 }
 
 static void drop_tasks(par_run *run)
@@ -419,7 +395,7 @@ task *run_next(par_run *run)
         count_task(run->current);
     else
         drop_tasks(run);
-    uint64_t now = clock_now();
+    uint64_t now = run->returned = clock_now();
     run->inside_ns += now - entered;
     review_progress(run, now - run->began);
     return run->current;
@@ -438,14 +414,7 @@ void run_finish(par_run *run)
     drop_tasks(run);
     uint64_t now = clock_now();
     run->inside_ns += now - entered;
-    run->outcome.wall_ns = run->tally.time_ns = most(now - run->began, 1);
-    run->tally.tail_ns = run->tally.time_ns - least(run->awaited_ns, run->tally.time_ns);
-    run->outcome.serial_ns = serial_time(run, run->outcome.wall_ns);
-    /* A reordered nest counts as a win until the governor has timed the original. */
-    if (run->flags & PAR_REORDERED && run->outcome.verdict == VERDICT_SHARE && !run->outcome.refused)
-        run->outcome.serial_ns = PRESUMED_GAIN * run->outcome.wall_ns;
-    if (run->outcome.verdict == VERDICT_TIME)
-        run->outcome.wall_ns = most(run->outcome.serial_ns, 1);
+    review_outcome(run, entered, now);
     run->tally.parallel_runs = run->tally.tasks_elsewhere > 0;
     recycle(run, true);
 }
