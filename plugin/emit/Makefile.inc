@@ -12,3 +12,4 @@ libcore_la_SOURCES += plugin/emit/forks.c
 libcore_la_SOURCES += plugin/emit/clones.c
 libcore_la_SOURCES += plugin/emit/operations.c
 libcore_la_SOURCES += plugin/emit/confinement.c
+libcore_la_SOURCES += plugin/emit/sweeps.c

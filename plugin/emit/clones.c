@@ -2,6 +2,7 @@
 
 #include "emit/confinement.h"
 #include "emit/statements.h"
+#include "emit/sweeps.h"
 #include "emit/windows.h"
 #include "ir/query.h"
 #include "plan/fork.h"

@@ -1,6 +1,5 @@
 #include "emit/confinement.h"
 
-#include "emit/statements.h"
 #include "ir/query.h"
 
 /* The guard page below a stack would not stop a longer array from reaching other memory. */
@@ -66,12 +65,10 @@ void write_bounds_of_result(writer *out, const ir_stmt *stmt)
     }
 }
 
-static void write_confinement(writer *out, confinement check)
+static void write_confinement(writer *out, confinement check, ir_operand address)
 {
     const ir_stmt *stmt = check.at.stmt;
     bool is_own = check.kind == CONFINED_TO_OWN_VARIABLE;
-    ir_operand address =
-        check.touch ? stmt->args.at[check.touch->argument] : draft_address_of(out->block, stmt->dest.ref);
     ir_operand size =
         check.touch ? write_extent(out, check.touch, stmt->args.at) : word(stmt->dest.ref->size);
     window_variables held = out->bounds[check.slot];
@@ -98,44 +95,16 @@ void write_confinements(writer *out, const ir_stmt *stmt)
             write_if(out, write_word(out, IR_CONVERT, stmt->args.at[0], NO_OPERAND), IR_GT,
                      word(LONGEST_STACK_ARRAY), DRAFT_UNLIKELY, write_bail_label(out));
         else
-            write_confinement(out, check);
+            write_confinement(out, check,
+                              check.touch ? stmt->args.at[check.touch->argument]
+                                          : draft_address_of(out->block, stmt->dest.ref));
     }
 }
 
-/* The loop's own values are variables here, which it assigns again before it reads them. */
-static void write_confinement_at(writer *out, confinement check, ir_operand counter)
+/* Both ends must be in one object. */
+void write_swept_confinement(writer *out, confinement check, const ir_operand ends[static 2])
 {
-    draft_assign(out->block, ir_result(check.hoisted->counter), counter);
-    VEC_EACH(stmt, check.hoisted->for_address)
-        write_statement(out, stmt);
-    write_confinement(out, check);
-}
-
-static void write_sweep(writer *out, confinement check)
-{
-    const sweep *moves = check.hoisted;
-    bool rises = moves->stays == IR_LT || moves->stays == IR_LE;
-    ir_operand first = ir_use(write_variable(out, ir_phi_argument(moves->counter, moves->loop->entry)));
-    draft_block *done = write_label(out);
-    VEC_EACH(stmt, moves->for_limit)
-        write_statement(out, stmt);
-    write_if(out, first, ir_negated(moves->stays), moves->limit, DRAFT_UNLIKELY, done);
-    ir_operand last =
-        write_wrapping(out, rises ? IR_SUB : IR_ADD, moves->limit,
-                       ir_int(moves->limit.type, moves->stays == IR_LT || moves->stays == IR_GT));
-    write_confinement_at(out, check, first);
-    /* Both ends must be in one object, and the counter too short to have wrapped between them. */
+    write_confinement(out, check, ends[0]);
     check.kind = check.kind == CONFINED_TO_BLOCK ? CONFINED_TO_NEW_BLOCK : check.kind;
-    write_confinement_at(out, check, last);
-    write_if(out, write_word(out, IR_SUB, rises ? last : first, rises ? first : last), IR_GT, word(INT32_MAX),
-             DRAFT_UNLIKELY, write_bail_label(out));
-    write_at(out, done);
-}
-
-void write_sweeps_after(writer *out, const ir_block *block)
-{
-    VEC_EACH(check, out->owner->site->confinements)
-        if (check.hoisted && check.at.context == out->context && check.hoisted->loop->entry->from == block &&
-            (!out->is_head || out->context->parent || plan_role(out->owner->site, check.at.stmt)->in_head))
-            write_sweep(out, check);
+    write_confinement(out, check, ends[1]);
 }

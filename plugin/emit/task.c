@@ -3,6 +3,7 @@
 #include "emit/confinement.h"
 #include "emit/forks.h"
 #include "emit/statements.h"
+#include "emit/sweeps.h"
 #include "emit/windows.h"
 #include "graph/induction.h"
 #include "ir/query.h"

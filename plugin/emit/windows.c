@@ -115,6 +115,26 @@ void write_filling(writer *out, uint32_t region, ir_operand address, ir_operand 
     keep_in(out, region, address, size, PAR_WRITE);
 }
 
+void write_swept_access(writer *out, const site_access *made, const ir_operand ends[static 2],
+                        ir_operand steps)
+{
+    int8_t region = out->owner->site->handlings[made->id].region;
+    ir_operand low = write_word(out, IR_MIN, ends[0], ends[1]), size = word(made->ref->size);
+    ir_operand reach = write_word(out, IR_SUB, write_word(out, IR_MAX, ends[0], ends[1]), low);
+    ir_operand bytes = write_word(out, IR_ADD, reach, size);
+    draft_block *done = write_label(out), *with_gaps = write_label(out);
+    write_if(out, bytes, IR_LT, size, DRAFT_UNLIKELY, write_bail_label(out));
+    if (made->writes && is_filled(out->owner->site, region)) {
+        write_if(out, reach, IR_NE, write_word(out, IR_MUL, steps, size), DRAFT_UNLIKELY, with_gaps);
+        keep_in(out, region, low, bytes, PAR_WRITE);
+        draft_jump(out->block, done);
+        out->block = write_label(out);
+    }
+    write_at(out, with_gaps);
+    keep_in(out, region, low, bytes, PAR_READ);
+    write_at(out, done);
+}
+
 ir_operand write_access(writer *out, const site_access *made)
 {
     const plan *site = out->owner->site;
@@ -128,6 +148,7 @@ ir_operand write_access(writer *out, const site_access *made)
     uint32_t use = (reads ? PAR_READ : 0) | (made->writes ? PAR_WRITE : 0);
     if (how.checks_indices && made->ref)
         keep_in_arrays(out, made->ref);
+    how.checked &= !how.hoisted;
     if (how.fences || how.checked || treatment == PAR_TRACKED) {
         ir_operand pointer =
             made->ref ? draft_address_of(out->block, made->ref) : made->at.stmt->args.at[made->position];

@@ -11,6 +11,9 @@ void write_empty_windows(writer *out);
 bool windows_may_grow(const plan *site);
 /* Writes an access's checks. Returns its displacement, or IR_NONE. */
 ir_operand write_access(writer *out, const site_access *made);
+/* Checks all that a loop will touch, from its first and last addresses and the steps between them. */
+void write_swept_access(writer *out, const site_access *made, const ir_operand ends[static 2],
+                        ir_operand steps);
 /* Extends a filled window over these bytes, or bails. */
 void write_filling(writer *out, uint32_t region, ir_operand address, ir_operand size);
 /* Says how much of a filled window is filled. */

@@ -109,7 +109,7 @@ double estimate_slowdown(const plan *site)
         handling how = site->handlings[made->id];
         if (how.region != NO_REGION && site->regions.at[how.region].treatment == PAR_TRACKED)
             added += TRACK_NS * known_runs(site, made->at);
-        else if (how.checked || how.checks_indices || how.fences)
+        else if ((how.checked && !how.hoisted) || how.checks_indices || how.fences)
             added += CHECK_NS * known_runs(site, made->at);
     }
     VEC_EACH(check, site->confinements)

@@ -48,6 +48,7 @@ enum { PRIVATE_CLASS = UINT16_MAX - 1, RESULTS_CLASS };
 typedef struct {
     int8_t region;        /* it goes through this window, or NO_REGION */
     bool checked;         /* after making sure that it is inside */
+    const sweep *hoisted; /* if that is done before its loop */
     bool checks_indices;  /* against its arrays as declared */
     uint32_t fences;      /* regions that it must stay out of */
     uint16_t alias_class; /* no task writes a byte that accesses of two classes touch; 0 says nothing */

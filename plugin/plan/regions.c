@@ -1,5 +1,6 @@
 #include "plan/regions.h"
 
+#include "ir/query.h"
 #include "plan/aliases.h"
 #include "plan/explain.h"
 #include "plan/word.h"
@@ -101,6 +102,24 @@ static int8_t region_for(plan *site, grouping groups, const group *memory)
     return new_region(site, memory->window);
 }
 
+/* What one access fills in a loop, another there must not take for filled already. */
+static bool fills_beside_another(const group *memory, const site_access *member)
+{
+    VEC_EACH(other, memory->members)
+        if (memory->is_filled && other != member && (other->writes || member->writes) &&
+            other->at.context == member->at.context &&
+            ir_loop_contains(member->at.stmt->block->loop, other->at.stmt->block))
+            return true;
+    return memory->is_filled && member->reads && member->writes;
+}
+
+static const sweep *find_sweep(const plan *site, const group *memory, const site_access *member)
+{
+    bool may_hoist = member->ref && member->ref->size > 0 && member->at.stmt->block->loop && !grows(memory) &&
+                     !is_treated(memory, PAR_CARRIED) && !fills_beside_another(memory, member);
+    return may_hoist ? sweep_find(site->facts, member->at, member->ref) : NULL;
+}
+
 static void open_window(plan *site, grouping groups, group *memory)
 {
     memory->region = region_for(site, groups, memory);
@@ -117,6 +136,7 @@ static void open_window(plan *site, grouping groups, group *memory)
         how->region = memory->region;
         bool window_decides = is_treated(memory, PAR_SCRATCH) || memory->is_lazy || !member->indexed;
         how->checked = checked && window_decides;
+        how->hoisted = how->checked ? find_sweep(site, memory, member) : NULL;
         how->checks_indices |= checked && !window_decides;
         if (is_treated(memory, PAR_SCRATCH) && !checked)
             guard_check(site->tables, memory->cover, member->bytes, PAR_COVERS);

@@ -119,7 +119,7 @@ static bool confine(plan *site, occurrence at, const library_access *touch, sway
                              !site->area->graph->summaries[source->block->function->id].is_recursive
                          ? CONFINED_TO_NEW_BLOCK
                          : CONFINED_TO_BLOCK;
-    check.hoisted = touch ? NULL : sweep_find(facts, at);
+    check.hoisted = touch ? NULL : sweep_find(facts, at, at.stmt->dest.ref);
     return add_check(site, check);
 }
 

@@ -60,22 +60,28 @@ static motion motion_of(const follower *state, ir_operand operand, ir_stmts *sli
     return found;
 }
 
-/* Every object, if the loop calls anything or stores to older memory. */
+/* A call may move a window or free a block, or never return. */
+static bool makes_calls(const ir_loop *loop)
+{
+    VEC_EACH(block, loop->blocks)
+        VEC_EACH(stmt, block->stmts)
+            if (stmt->op == IR_CALL || stmt->op == IR_OPAQUE)
+                return true;
+    return false;
+}
+
+/* Every object, if the loop stores to older memory. */
 static object_set written_by(const site_facts *facts, const frame *context, const ir_loop *loop)
 {
     object_set written = privacy_held_by(facts->private, OLDER_MEMORY) ? OLDER_MEMORY : 0;
-    VEC_EACH(block, loop->blocks) {
-        VEC_EACH(stmt, block->stmts) {
-            if (stmt->op == IR_CALL || stmt->op == IR_OPAQUE)
-                return ALL_MEMORY;
+    VEC_EACH(block, loop->blocks)
+        VEC_EACH(stmt, block->stmts)
             if (stmt->dest.kind == IR_MEMORY)
                 written |= privacy_of_ref(facts->private, context, stmt->dest.ref).objects;
-        }
-    }
     return written & OLDER_MEMORY ? ALL_MEMORY : written;
 }
 
-const sweep *sweep_find(const site_facts *facts, occurrence at)
+const sweep *sweep_find(const site_facts *facts, occurrence at, const ir_ref *ref)
 {
     const ir_loop *loop = at.stmt->block->loop;
     if (!loop || !loop->entry || loop->entry->from->successors.count != 1 || loop->exits.count != 1 ||
@@ -87,10 +93,10 @@ const sweep *sweep_find(const site_facts *facts, occurrence at)
         count->counter->dest.type.kind != IR_INTEGER)
         return NULL;
     sweep *found = ARENA_NEW(facts->area->memory, sweep);
-    *found = (sweep){.loop = loop, .counter = count->counter, .stays = count->stays, .limit = count->limit};
+    *found = (sweep){
+        .loop = loop, .ref = ref, .counter = count->counter, .stays = count->stays, .limit = count->limit};
     follower state = {facts, at.context, found, written_by(facts, at.context, loop)};
-    bool is_steady = state.written != ALL_MEMORY &&
-                     motion_of(&state, found->limit, &found->for_limit) == IS_FIXED &&
-                     motion_of_ref(&state, at.stmt->dest.ref, &found->for_address) == IS_STEADY;
+    bool is_steady = !makes_calls(loop) && motion_of(&state, found->limit, &found->for_limit) == IS_FIXED &&
+                     motion_of_ref(&state, ref, &found->for_address) == IS_STEADY;
     return is_steady ? found : NULL;
 }

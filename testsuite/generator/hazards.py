@@ -49,6 +49,18 @@ for (u64 k = 0; k < BINS - 1; k++)
         global_scratch[used++] = (elem)work(k + (u64)i);
 $dst[i] = (elem)digest(global_scratch, used + (i % 23 == {near}));
 }}""",
+    # Inner loops sweep a buffer, and now and then leave a gap in it or read past what they wrote.
+    """for (long i = 0; i < $n; i++) {{
+int split = (int)(i % 5), used = 4 + (int)($src[i] % 4);
+for (int k = 0; k < split; k++)
+    global_scratch[k] = (elem)($src[i] + (u64)k);
+for (int k = split + (i % 31 == 4 * {near}); k < used; k++)
+    global_scratch[k * {stride}] = (elem)($src[i] * (u64)k);
+u64 sum = 0;
+for (int k = used - (i % 37 != 5 * {near}); k >= 0; k--)
+    sum = sum * 3 + global_scratch[k];
+$dst[i] = (elem)work(work(sum));
+}}""",
     # A sum that is needed at an early exit.
     """u64 sum = 0;
 for (long i = 0; i < $n; i++) {{
@@ -93,5 +105,5 @@ for (struct node *at = heads[i], *next; at; at = next)
 def hazard(rng: Random, name: str) -> tuple[str, Piece]:
     """Returns the functions that the kernel calls, and its body."""
     choices = {"name": name, "odds": rng.randint(2, 7), "near": rng.randrange(8),
-               "cut": rng.choice(["", "", " && x % 5"])}
+               "stride": rng.choice([1, 1, 1, 2]), "cut": rng.choice(["", "", " && x % 5"])}
     return HELPERS.format(**choices), Piece(rng.choice(HAZARDS).format(**choices))
