@@ -57,7 +57,7 @@ static void open_volume(shelf *all, volume *lender)
     summary *loaded = summary_load(all->memory, path, &fault);
     const char *options = loaded ? json_string_value(json_object_get(loaded->code, "options")) : NULL;
     lender->is_opened = true;
-    if (g_strcmp0(options, all->options) != 0) {
+    if (!loaded || g_strcmp0(options, all->options) != 0) {
         const char *text =
             arena_printf(all->memory, "the summary '%s' %s; calls into that unit are not followed", path,
                          loaded ? "was made in another language, or with other options for code" : fault);

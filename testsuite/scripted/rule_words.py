@@ -56,7 +56,7 @@ def test_independent_loops_and_private_blocks(context: Context) -> None:
         run = run_program(build(context, source, [*FORCED, *rule_flags(context, *rules), *flags]))
         require(run.outcome.text == plain.text, f"{flags}: {run.outcome.text}")
         unchecked = {site.function for site in run.sites if site.tasks_elsewhere and not site.commits}
-        require(unchecked - {"main", "extend_row"} == {"extend", "look_around"}, f"{flags} trusts {unchecked}")
+        require(unchecked - {"main", "extend_row"} == {"extend", "look_around"}, f"{flags}: {unchecked}")
 
 
 def test_only_a_named_sum_is_regrouped(context: Context) -> None:

@@ -228,8 +228,9 @@ long step(long x) { __sync_synchronize(); __atomic_store_n(&flag, 1, __ATOMIC_RE
 
 def test_borrowed_code_has_its_measured_odds(context: Context) -> None:
     step = "long step(long x) { return x % 8 ? x + 1 : (x * 31 + 9) % 1000 * 8 + 1; }\n"
-    for flags in ([], ["-fprofile-update=atomic"]):
-        project = Project(context, {"main.c": MAIN, "weigh.c": WEIGH, "step.c": step}, *flags)
+    for updates in ("single", "atomic"):
+        project = Project(context, {"main.c": MAIN, "weigh.c": WEIGH, "step.c": step},
+                          f"-fprofile-update={updates}")
         project.train()
         project.compile("main.c", "-fprofile-use", "-fdump-ipa-all")
         lifted = next(context.scratch.glob("main.c*.libpar")).read_text()

@@ -17,7 +17,7 @@ static inline u64 copy_and_mix(u64 *buffer, int length)
 {
     for (int j = 0; j < length; j++)
         buffer[j] = source[j] + j;
-    return mix(digest(buffer, ROOM / 2), 3000);
+    return mix(digest(buffer, length), 3000);
 }
 
 __attribute__((noinline)) static u64 apart(u64 *buffer, int length)
