@@ -56,16 +56,18 @@ void estimate_counts(cgraph_node *node, bool is_cold)
     node->frequency = is_cold ? NODE_FREQUENCY_UNLIKELY_EXECUTED : NODE_FREQUENCY_NORMAL;
 }
 
-/* The most often that anything which it copies ran in training, if all its loops ran then too. */
+/* The most often that anything which it copies ran in training. A reordered nest's loops are new, and get 0.
+ */
 profile_count hottest_original(const body &into)
 {
     profile_count most = profile_count::zero();
     VEC_EACH(block, into.order) {
         if (block->vectorises || block->stays_scalar)
             return profile_count::zero();
-        VEC_EACH(stmt, block->stmts)
-            if (stmt->original && block_of(stmt->original->block)->count.ipa().nonzero_p())
-                most = most.max(block_of(stmt->original->block)->count.ipa());
+        VEC_EACH(stmt, block->stmts) {
+            profile_count count = stmt->original ? block_of(stmt->original->block)->count.ipa() : most;
+            most = count.nonzero_p() && count > most ? count : most;
+        }
     }
     return most;
 }
