@@ -10,17 +10,15 @@ namespace
 /* GCC keeps a function's edge counters in the array __gcov0.NAME, and may add to them atomically. */
 int counter_of(gimple *stmt)
 {
-    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
-    bool is_atomic = callee && fndecl_built_in_p(callee, BUILT_IN_ATOMIC_FETCH_ADD_8);
-    tree target = is_atomic ? gimple_call_arg(stmt, 0) : gimple_get_lhs(stmt);
+    bool is_call = is_gimple_call(stmt) && gimple_call_num_args(stmt) > 0;
+    tree target = is_call ? gimple_call_arg(stmt, 0) : gimple_get_lhs(stmt);
     if (target && TREE_CODE(target) == ADDR_EXPR)
         target = TREE_OPERAND(target, 0);
-    if (!target || TREE_CODE(target) != ARRAY_REF || !tree_fits_shwi_p(TREE_OPERAND(target, 1)))
-        return -1;
-    tree array = TREE_OPERAND(target, 0);
-    bool counts = VAR_P(array) && DECL_NAME(array) &&
+    poly_int64 offset = 0;
+    tree array = target ? get_addr_base_and_unit_offset(target, &offset) : NULL_TREE;
+    bool counts = array && VAR_P(array) && DECL_NAME(array) &&
                   g_str_has_prefix(IDENTIFIER_POINTER(DECL_NAME(array)), "__gcov0.");
-    return counts ? static_cast<int>(tree_to_shwi(TREE_OPERAND(target, 1))) : -1;
+    return counts ? static_cast<int>(offset.to_constant() / sizeof(int64_t)) : -1;
 }
 
 json_t *write_flow_block(basic_block block, const branch_numbers &branches, numbering<basic_block> &blocks)
