@@ -24,8 +24,8 @@ static thread *add_thread(void)
         return NULL;
     POKE(added->taken, true);
     added->next = PEEK(threads);
-    /* Release: publishes its members. */
-    while (!atomic_compare_exchange_weak_explicit(&threads, &added->next, added, memory_order_release,
+    /* Release: publishes its members. Acquire: this thread walks on from its own entry to the older ones. */
+    while (!atomic_compare_exchange_weak_explicit(&threads, &added->next, added, memory_order_acq_rel,
                                                   memory_order_relaxed))
         ;
     return added;
