@@ -56,8 +56,7 @@ void estimate_counts(cgraph_node *node, bool is_cold)
     node->frequency = is_cold ? NODE_FREQUENCY_UNLIKELY_EXECUTED : NODE_FREQUENCY_NORMAL;
 }
 
-/* The most often that anything which it copies ran in training. A reordered nest's loops are new, and get 0.
- */
+/* The most that anything which it copies ran in training; 0 for a reordered nest, whose loops are new. */
 profile_count hottest_original(const body &into)
 {
     profile_count most = profile_count::zero();
@@ -74,7 +73,7 @@ profile_count hottest_original(const body &into)
 
 bool has_only_one_loop()
 {
-    return number_of_loops(cfun) == 2;
+    return number_of_loops(cfun) == 2; /* the function itself counts as one */
 }
 
 /* GCC inlines, unrolls and peels by measured counts only. A body's own loop has a guessed count, which must

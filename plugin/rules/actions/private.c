@@ -97,11 +97,18 @@ void write_private(action_site *site, const application *applied)
         make_private(site, applied, &named);
 }
 
+/* Of a pointer that the loop assigns, only the variable is private. */
 void private_mark(ir_loop *loop, const char *name)
 {
     const ir_function *function = loop->header->function;
-    VEC_EACH(value, function->values)
-        if (value->type.kind == IR_POINTER && value->name && !strcmp(value->name, name) &&
-            !(value->definition && ir_loop_contains(loop, value->definition->block)))
-            VEC_PUSH(function->unit->memory, loop->private_pointers, value);
+    uint32_t earlier = loop->private_pointers.count;
+    VEC_EACH(value, function->values) {
+        if (value->type.kind != IR_POINTER || !value->name || strcmp(value->name, name) != 0)
+            continue;
+        if (value->definition && ir_loop_contains(loop, value->definition->block)) {
+            loop->private_pointers.count = earlier;
+            return;
+        }
+        VEC_PUSH(function->unit->memory, loop->private_pointers, value);
+    }
 }
