@@ -108,7 +108,7 @@ static void describe(site_writer *owner)
     description.longest_iteration_ns = site->longest_iteration_ns;
     description.flags = site->flags | (whole_cost(site) ? PAR_WEIGHED : 0);
     description.due = site->area->end->id;
-    description.draws = site->draws_term;
+    description.draws = site->tables->draws;
     description.input_size = owner->input_size;
     description.state_size = site->state_size;
     description.library_count = (uint16_t)owner->library.count;

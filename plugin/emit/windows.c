@@ -122,15 +122,15 @@ void write_swept_access(writer *out, const site_access *made, const ir_operand e
     ir_operand low = write_word(out, IR_MIN, ends[0], ends[1]), size = word(made->ref->size);
     ir_operand reach = write_word(out, IR_SUB, write_word(out, IR_MAX, ends[0], ends[1]), low);
     ir_operand bytes = write_word(out, IR_ADD, reach, size);
-    draft_block *done = write_label(out), *with_gaps = write_label(out);
+    draft_block *done = write_label(out);
     write_if(out, bytes, IR_LT, size, DRAFT_UNLIKELY, write_bail_label(out));
     if (made->writes && is_filled(out->owner->site, region)) {
+        draft_block *with_gaps = write_label(out);
         write_if(out, reach, IR_NE, write_word(out, IR_MUL, steps, size), DRAFT_UNLIKELY, with_gaps);
         keep_in(out, region, low, bytes, PAR_WRITE);
         draft_jump(out->block, done);
-        out->block = write_label(out);
+        out->block = with_gaps;
     }
-    write_at(out, with_gaps);
     keep_in(out, region, low, bytes, PAR_READ);
     write_at(out, done);
 }

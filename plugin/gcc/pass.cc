@@ -52,7 +52,7 @@ void transform_unit()
     draft *code = draft_new(unit);
     if (profile_arc_flag)
         profile_instrument(unit, &settings, arena_printf(unit->memory, "%s", profile_path().c_str()),
-                           summaries_own(), code);
+                           summaries_complete_own(), code);
     else
         pipeline_run(unit, &settings, &taken, code, &said);
     remarks_print(said);

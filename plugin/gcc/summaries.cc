@@ -148,7 +148,7 @@ void summaries_register(const char *plugin)
     register_callback(plugin, PLUGIN_OVERRIDE_GATE, before_pass, nullptr);
 }
 
-const summary *summaries_own()
+const summary *summaries_complete_own()
 {
     for (int i = 0; own && i < summary_count(own); i++)
         json_array_append_new(own->flows, write_flow(TREE_VEC_ELT(own_symbols, i), own_branches));

@@ -13,7 +13,7 @@ extern "C" {
  */
 void summaries_register(const char *plugin);
 /* NULL outside a profile-guided build, and if the unit has nothing to offer. */
-const summary *summaries_own();
+const summary *summaries_complete_own();
 /* Stage two: adds the functions that the unit is to borrow. If there are any, it frees `unit` and lifts it
  * anew. */
 ir_unit *summaries_borrow(ir_unit *unit, const options &settings, loan *taken, remarks *said);

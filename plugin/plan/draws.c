@@ -52,11 +52,12 @@ const term *draws_count(const plan *site)
 
 double draws_cost(const plan *site)
 {
+    if (!site->draws)
+        return 0;
     double cost = 0;
     VEC_EACH(context, site->facts->tree->all)
         VEC_EACH(stmt, context->stmts)
-            cost += site->draws && is_draw(site, stmt)
-                        ? skip_cost * plan_runs(site, (occurrence){context, stmt})
-                        : 0;
+            if (is_draw(site, stmt))
+                cost += skip_cost * plan_runs(site, (occurrence){context, stmt});
     return cost;
 }

@@ -33,14 +33,18 @@ static bool looks_like_scratch(const plan *site, conflict pair)
            roots_equal(site->facts, pair.a->origin, pair.b->origin);
 }
 
+static bool carries_scratch(const plan *site, conflict pair)
+{
+    return pair.how == MEET_ANYWHERE && looks_like_scratch(site, pair);
+}
+
 /* Names every pointer to such a block, since the loop is freed only by all of them. */
 static const char *scratch_advice(const plan *site, conflicts found)
 {
     arena *memory = site->area->memory;
     const char *names = "";
     VEC_EACH(pair, found) {
-        bool is_scratch = pair.how == MEET_ANYWHERE && looks_like_scratch(site, pair);
-        const char *name = is_scratch ? word_pointer_name(site, pair.a) : NULL;
+        const char *name = carries_scratch(site, pair) ? word_pointer_name(site, pair.a) : NULL;
         const char *quoted = name ? arena_printf(memory, ", \"%s\"", name) : "";
         names = strstr(names, quoted) ? names : arena_printf(memory, "%s%s", names, quoted);
     }
@@ -70,7 +74,7 @@ const char *explain_crowding(const plan *site, conflicts found)
 {
     bool has_scratch = false;
     VEC_EACH(pair, found)
-        has_scratch |= site->area->loop && pair.how == MEET_ANYWHERE && looks_like_scratch(site, pair);
+        has_scratch |= site->area->loop && carries_scratch(site, pair);
     return arena_printf(site->area->memory, "it touches too many different objects to guard%s",
                         has_scratch ? scratch_advice(site, found) : "");
 }

@@ -17,7 +17,7 @@ typedef struct {
     VEC(par_check) checks;
     VEC(ir_operand) inputs; /* by slot */
     uint32_t first_slot;
-    uint16_t trips, cost;
+    uint16_t trips, cost, draws;
 } guard;
 
 /* Input slots below `first_slot` are left for the site's state. */

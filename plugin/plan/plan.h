@@ -93,8 +93,7 @@ typedef struct {
     uint32_t state_size;
     const ir_stmt *counted_test; /* the exit that `trips` stands for */
     const term *trips;
-    const term *draws; /* of rand() in each iteration, if the runtime skips them; else NULL */
-    uint16_t draws_term;
+    const term *draws;     /* of rand() in each iteration, if the runtime skips them; else NULL */
     ir_stmts shared_exits; /* the body stops at them, and so does the tail */
 
     VEC(par_region) regions;

@@ -240,7 +240,7 @@ bool regions_assign(plan *site, grouping groups, conflicts found)
     aliases_classify(site, found, parted);
     guard_streams(site);
     site->tables->trips = guard_term(site->tables, site->trips ? site->trips : term_any(site->facts->pool));
-    site->draws_term = site->draws ? guard_term(site->tables, site->draws) : 0;
+    site->tables->draws = site->draws ? guard_term(site->tables, site->draws) : 0;
     conflicts_pin_loads(site);
     if (site->regions.count > PAR_MAX_REGIONS || guard_too_large(site->tables))
         return plan_refuse(site, explain_crowding(site, found));
